@@ -4,11 +4,11 @@ from collections import Counter
 from typing import Any
 
 from nnlib import _checks
-from nnlib.exercises._define import Coding, find
+from nnlib.exercises._define import Coding, Mistake, Prediction, find
 from nnlib.exercises._judge import judge_function, judge_prediction
 from nnlib.exercises._notes import Code, Note, Verdict
 
-__all__ = ["Verdict", "check", "hint", "solution"]
+__all__ = ["Coding", "Mistake", "Prediction", "Verdict", "check", "find", "hint", "solution"]
 
 _hints_asked: Counter[str] = Counter()
 

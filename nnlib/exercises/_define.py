@@ -1,19 +1,18 @@
 """What an exercise is made of. `python run.py refresh` writes its cells into the lesson from this."""
 
 import ast
-import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
-from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
 from textwrap import dedent
 from typing import Any, NamedTuple
 
 import numpy as np
 
 import nnlib
-from nnlib.exercises import _lessons
+from nnlib._files import bundled
 
 
 class Mistake(NamedTuple):
@@ -94,9 +93,13 @@ class Coding(Exercise):
 
 @cache
 def every_exercise() -> dict[str, Coding | Prediction]:
-    lessons = [module.name for module in pkgutil.iter_modules(_lessons.__path__)]
-    modules = [import_module(f"{_lessons.__name__}.{lesson}") for lesson in lessons]
-    return {exercise.name: exercise for module in modules for exercise in module.EXERCISES}
+    exercises = {}
+    for path in sorted((bundled("notebooks") / "exercises").glob("[0-9]*.py")):
+        spec = spec_from_file_location(f"nnlib.exercises.{path.stem}", path)
+        assert spec and spec.loader
+        spec.loader.exec_module(module := module_from_spec(spec))
+        exercises |= {exercise.name: exercise for exercise in module.EXERCISES}
+    return exercises
 
 
 def find(name: Any) -> Coding | Prediction:

@@ -5,7 +5,7 @@ from numpy import array
 
 from nnlib.datasets import load_digits
 from nnlib.encoding import one_hot
-from nnlib.exercises._define import Coding, Mistake, Prediction
+from nnlib.exercises import Coding, Mistake, Prediction
 from nnlib.network import Network
 from nnlib.splits import split
 

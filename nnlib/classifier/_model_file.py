@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnlib._checks import Array
-from nnlib._coding import Coding
+from nnlib.classifier._encoding import Coding
 
 VERSION = 1
 _MARK = "nnlib_classifier"

@@ -3,7 +3,7 @@
 from numpy import array
 
 from nnlib.activations import sigmoid
-from nnlib.exercises._define import Coding, Mistake, Prediction
+from nnlib.exercises import Coding, Mistake, Prediction
 
 EXERCISES = [
     Coding(

@@ -19,7 +19,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from nnlib._checks import Array
-from nnlib._intake import Columns
+from nnlib.classifier._inputs import Columns
 
 MOST_CATEGORIES = 100
 _FEW = 10  # distinct numbers; a column with more holds measurements

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import array
 
-from nnlib.exercises._define import Coding, Mistake, Prediction
+from nnlib.exercises import Coding, Mistake, Prediction
 from nnlib.network import Network
 
 

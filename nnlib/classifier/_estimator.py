@@ -11,14 +11,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from nnlib import _checks, _intake, _model_file
+from nnlib import _checks
 from nnlib._checks import Array
-from nnlib._coding import Coding
 from nnlib.activations import Activation
+from nnlib.classifier import _inputs, _model_file
+from nnlib.classifier._encoding import Coding
 from nnlib.encoding import one_hot
 from nnlib.network import Network
-
-__all__ = ["Classifier"]
 
 # epochs="auto" gives at least this many of both: a small table needs the steps, and a large one the epochs.
 _LEAST_STEPS = 400
@@ -76,9 +75,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Learn afresh. X: (rows, columns); y: (rows,). If it fails, the model stays as it was."""
-        columns, labels = _intake.training_columns(X), _intake.labels(y)
+        columns, labels = _inputs.training_columns(X), _inputs.labels(y)
         _checks.same_length(columns.cells[0], labels, "X", "y")
-        classes = _intake.classes(labels)
+        classes = _inputs.classes(labels)
         hidden, training = self._hidden_sizes(), self._training(len(labels))
         coding = Coding.learn(columns)
         network = _network([coding.width, *hidden, len(classes)], training, self._seed())
@@ -88,7 +87,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any) -> Array:
         """How likely each class is: (rows, classes), in the order of `classes_`. Each row adds up to 1."""
         check_is_fitted(self)
-        columns = _intake.matching_columns(X, self._names(), self.n_features_in_)
+        columns = _inputs.matching_columns(X, self._names(), self.n_features_in_)
         return self.network_.outputs(self._coding.inputs(columns))
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -98,7 +97,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def score(self, X: Any, y: ArrayLike, sample_weight: Any = None) -> float:
         """The share of rows that are classified correctly, from 0 to 1."""
-        predicted, labels = self.predict(X), _intake.labels(y)
+        predicted, labels = self.predict(X), _inputs.labels(y)
         _checks.same_length(predicted, labels, "X", "y")
         _checks.distinct(self.classes_, labels)  # "1" never equals 1, which would pass for a score of 0
         return float(np.average(predicted == labels, weights=sample_weight))

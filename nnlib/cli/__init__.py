@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from nnlib import teaching
-from nnlib._lessons import copy_lessons
+from nnlib.cli._copy_lessons import copy_lessons
 
 
 def _lessons(args: argparse.Namespace) -> None:

@@ -3,7 +3,7 @@
 from numpy import array
 
 from nnlib.datasets import Dataset, load_wine
-from nnlib.exercises._define import Coding, Mistake, Prediction
+from nnlib.exercises import Coding, Mistake, Prediction
 from nnlib.network import Network
 from nnlib.scaling import MinMaxScaler
 

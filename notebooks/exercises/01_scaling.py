@@ -2,7 +2,7 @@
 
 from numpy import array
 
-from nnlib.exercises._define import Coding, Mistake, Prediction
+from nnlib.exercises import Coding, Mistake, Prediction
 from nnlib.scaling import MinMaxScaler
 
 _TABLES = [

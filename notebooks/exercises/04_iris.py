@@ -6,7 +6,7 @@ import numpy as np
 from numpy import array
 
 from nnlib.datasets import load_iris
-from nnlib.exercises._define import Coding, Mistake, Prediction
+from nnlib.exercises import Coding, Mistake, Prediction
 from nnlib.splits import split
 
 

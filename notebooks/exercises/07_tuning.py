@@ -2,7 +2,7 @@
 
 from numpy import arange, array, mean
 
-from nnlib.exercises._define import Coding, Mistake, Prediction
+from nnlib.exercises import Coding, Mistake, Prediction
 
 EXERCISES = [
     Coding(

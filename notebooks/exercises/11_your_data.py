@@ -4,7 +4,7 @@ import numpy as np
 from numpy import array, nan
 
 from nnlib.datasets import data_path
-from nnlib.exercises._define import Coding, Mistake, Prediction
+from nnlib.exercises import Coding, Mistake, Prediction
 
 
 # pandas and scikit-learn are imported late, because the first check of any lesson loads this module.

@@ -3,7 +3,7 @@
 from numpy import array, ptp
 
 from nnlib.accuracy import Accuracy
-from nnlib.exercises._define import Coding, Mistake, Prediction
+from nnlib.exercises import Coding, Mistake, Prediction
 
 
 def _rows_to_halve() -> int:

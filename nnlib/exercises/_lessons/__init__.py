@@ -1,1 +1,0 @@
-"""The exercises: a module a lesson, each with a list `EXERCISES`."""
