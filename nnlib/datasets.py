@@ -82,3 +82,16 @@ def load_wine() -> Dataset:
 def load_digits() -> Dataset:
     """1,797 handwritten digits, each 8 by 8 pixels from 0 (paper) to 16 (ink), as rows of 64 numbers."""
     return _load("digits.csv", int)
+
+
+def load_pulsars() -> Dataset:
+    """17,898 radio signals with eight measurements each, of which 1,639 are "pulsar" and the rest "noise".
+
+    This is HTRU2, by Robert Lyon, University of Manchester (DOI 10.24432/C5DK6R, CC BY 4.0).
+
+    Examples
+    --------
+    >>> load_pulsars()
+    Dataset(17898 rows, 8 features, 2 classes)
+    """
+    return _load("pulsars.csv", str)
