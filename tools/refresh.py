@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
-from nnlib.exercises._define import Coding, find
+from tools.exercise_cells import with_exercises
 
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
 README_PICTURE = NOTEBOOKS.parent / "docs" / "one_draw.png"
@@ -22,35 +22,6 @@ _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
-
-
-def exercise_cells(name: str) -> list[NotebookNode]:
-    """An exercise's task, its stub and, for a function, the folded worked version."""
-    exercise = find(name)
-    cells = {
-        "task": nbformat.v4.new_markdown_cell(f"### Your turn: {exercise.title}\n\n{exercise.task}"),
-        "stub": nbformat.v4.new_code_cell(exercise.stub),
-    }
-    if isinstance(exercise, Coding):
-        heading = f"# The worked {exercise.definition.name}, folded. Run it either way; click to read it."
-        folded = {"jupyter": {"source_hidden": True}, "tags": ["hide-input"]}
-        cells["worked"] = nbformat.v4.new_code_cell(f"{heading}\n{exercise.solution}", metadata=folded)
-    for part, cell in cells.items():
-        cell.id = f"{name.replace('.', '-')}-{part}"
-        cell.metadata.exercise = name
-    return list(cells.values())
-
-
-def with_exercises(cells: list[NotebookNode]) -> list[NotebookNode]:
-    """The cells, with each run of cells that name an exercise in their metadata written afresh."""
-    written: list[NotebookNode] = []
-    for cell in cells:
-        name = cell.metadata.get("exercise")
-        if name is None:
-            written.append(cell)
-        elif not written or written[-1].metadata.get("exercise") != name:
-            written += exercise_cells(name)
-    return written
 
 
 def readme_picture(notebook: NotebookNode) -> bytes | None:

@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 from sphinx.addnodes import pending_xref
 
-from nnlib.exercises._define import Prediction, find
+from nnlib.exercises import Challenge, Prediction, find
 
 _RUN = "../docs/index.md#run-the-lessons"
 # Code that a docstring writes bare: a shape, a list of numbers, a dict, or a string.
@@ -23,8 +23,9 @@ def _folded(summary: str, text: str) -> str:
 
 
 def _help(name: str) -> str:
-    """What `hint` gives and, where no worked version follows, what `solution` gives."""
+    """What `hint` gives and, for a prediction, what `solution` gives."""
     exercise = find(name)
+    assert not isinstance(exercise, Challenge)
     parts = [_folded("Hints", "\n".join(f"1. {hint}" for hint in exercise.hints))]
     if isinstance(exercise, Prediction):
         parts.append(_folded("Answer", f"`{exercise.answer()!r}`\n\n{exercise.reasoning}"))
@@ -41,12 +42,6 @@ def _for_reading(cell: NotebookNode) -> list[NotebookNode]:
         # The stored verdict, "Not attempted", asks for something that a reader of the page cannot do.
         cell.outputs = []
         return [cell, new_markdown_cell(_help(cell.metadata.exercise))]
-    if cell.id.endswith("-worked"):
-        cell.source = cell.source.partition("\n")[2]
-        cell.metadata.mystnb = {
-            "code_prompt_show": "Show the worked version",
-            "code_prompt_hide": "Hide the worked version",
-        }
     return [cell]
 
 

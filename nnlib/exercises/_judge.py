@@ -1,7 +1,10 @@
 """Deciding whether an answer is right and, if not, which known mistake it looks like."""
 
+import inspect
 import re
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from types import FunctionType
 from typing import Any
 
@@ -70,9 +73,11 @@ def judge_function(exercise: Coding, answer: Any) -> Verdict:
     if _untouched(exercise, answer):
         return _not_attempted(exercise, to_do)
     if not callable(answer):
-        call = f'check("{exercise.name}", my_{exercise.definition.name})'
+        call = f'check("{exercise.name}", {exercise.my_name})'
         return Verdict("incorrect", [f"Pass the function itself, without calling it: `{call}`."])
-    right = exercise.function()
+    right = _probed(exercise, exercise.function())
+    answer = _probed(exercise, answer)
+    exercise = replace(exercise, cases=[*exercise.cases, *_random_cases(exercise)])
     wanted = [run(right, case).value for case in exercise.cases]
     trials = [run(answer, case) for case in exercise.cases]
     if all(isinstance(trial.error, NotImplementedError) for trial in trials):
@@ -90,11 +95,27 @@ def judge_function(exercise: Coding, answer: Any) -> Verdict:
     return Verdict("incorrect", [explanation, *_evidence(exercise, place, trials[place], wanted[place])])
 
 
+def _probed(exercise: Coding, function: Any) -> Any:
+    return partial(exercise.probe, function) if exercise.probe else function
+
+
+def _names(exercise: Coding) -> list[str]:
+    return list(inspect.signature(_probed(exercise, exercise.function())).parameters)
+
+
+def _random_cases(exercise: Coding) -> list[tuple[Any, ...]]:
+    rng = np.random.default_rng(0)
+    return [exercise.random_case(rng) for _ in range(12)] if exercise.random_case else []
+
+
 def _as_list(argument: Any) -> Any:
     return argument.tolist() if isinstance(argument, np.ndarray) else argument
 
 
 def _untouched(exercise: Coding, answer: Any) -> bool:
+    if isinstance(answer, type):
+        methods = [method for method in vars(answer).values() if isinstance(method, FunctionType)]
+        return bool(methods) and all(_untouched(exercise, method) for method in methods)
     if not isinstance(answer, FunctionType):
         return answer is ... or answer is None
     written = steps(answer.__code__)
@@ -117,7 +138,7 @@ def _explain(exercise: Coding, trials: list[Trial], wanted: list[Any], failed: l
     """The case to show, and what to say about it."""
     for place in failed:
         if trials[place].altered:
-            name = exercise.definition.args.args[trials[place].altered[0]].arg
+            name = _names(exercise)[trials[place].altered[0]]
             return place, (
                 f"Your function altered its input `{name}`, so whoever called it has lost the original. "
                 "`a -= b` and `a[i] = b` change an array in place; `a = a - b` and `a.copy()` do not."
@@ -126,7 +147,7 @@ def _explain(exercise: Coding, trials: list[Trial], wanted: list[Any], failed: l
     telling = [place for place in failed if not trials[place].raised] or failed
     suspects = []
     for mistake in exercise.mistakes:
-        function = exercise.function(mistake)
+        function = _probed(exercise, exercise.function(mistake))
         known = [run(function, case) for case in exercise.cases]
         # Whoever is right where a mistake goes wrong has not made it, however alike the other results are.
         if all(_passes(exercise, *pair) for at, pair in enumerate(zip(known, wanted)) if at not in failed):
@@ -151,7 +172,7 @@ def _explain(exercise: Coding, trials: list[Trial], wanted: list[Any], failed: l
 
 
 def _evidence(exercise: Coding, place: int, trial: Trial, wanted: Any) -> list[str]:
-    names = [argument.arg for argument in exercise.definition.args.args]
+    names = _names(exercise)
     rows = [(name, show(value)) for name, value in zip(names, exercise.cases[place])]
     rows += [] if trial.raised else [("you gave", show(trial.value))]
     rows += [("should be", show(wanted))]

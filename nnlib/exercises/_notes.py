@@ -1,11 +1,18 @@
 """Verdicts, hints and solutions, as text and as a box in the notebook."""
 
 import re
+import sys
 from collections.abc import Sequence
 from html import escape
+from typing import Any
 
 # See-through tints and inherited text colour, so that a box suits both the light and the dark theme.
 _MARKS = {"correct": ("✓", "#009E73"), "incorrect": ("✗", "#D55E00"), "not attempted": ("○", "#888888")}
+
+
+def notebook() -> Any:
+    """The IPython shell that is running this code, or None."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
 class Code(str):

@@ -6,9 +6,10 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from nnlib.exercises._define import every_exercise
+from nnlib.exercises import Challenge, catalogue
+from tools.exercise_cells import WORKED_ANSWERS, with_exercises
 from tools.prose import loose_quotes
-from tools.refresh import NOTEBOOKS, with_exercises
+from tools.refresh import NOTEBOOKS
 from tools.stored import exempt_cells, faults
 
 LESSONS = sorted(NOTEBOOKS.glob("*.ipynb"))
@@ -22,7 +23,8 @@ def read(path):
 
 
 def prose(path):
-    return "\n\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
+    cells = [cell for cell in read(path).cells if cell.cell_type == "markdown" and cell.id != WORKED_ANSWERS]
+    return "\n\n".join(cell.source for cell in cells)
 
 
 @pytest.mark.parametrize("path", EVERY_NOTEBOOK, ids=lambda path: path.stem)
@@ -38,21 +40,23 @@ def test_at_most_one_code_cell_in_twenty_is_exempt():
 
 @each_lesson
 def test_numbers_in_the_prose_are_borne_out_by_the_outputs(path):
-    assert list(loose_quotes(read(path))) == []
+    notebook = read(path)
+    notebook.cells = [cell for cell in notebook.cells if cell.id != WORKED_ANSWERS]
+    assert list(loose_quotes(notebook)) == []
 
 
 @each_lesson
 def test_exercise_cells_match_their_definitions(path):
     cells = read(path).cells
     assert [(cell.source, cell.metadata) for cell in cells] == [
-        (cell.source, cell.metadata) for cell in with_exercises(cells)
+        (cell.source, cell.metadata) for cell in with_exercises(read(path).cells)
     ], "run: python run.py refresh"
 
 
 @each_lesson
 def test_lesson_holds_all_its_exercises_and_each_stub_is_not_attempted(path):
     stubs = [cell for cell in read(path).cells if cell.id.endswith("-stub")]
-    defined = [name for name in every_exercise() if name.partition(".")[0] == path.stem[3:]]
+    defined = [exercise.name for exercise in catalogue()[path.stem] if not isinstance(exercise, Challenge)]
     assert sorted(cell.metadata.exercise for cell in stubs) == sorted(defined)
     assert len(stubs) >= 3
     assert all("Not attempted" in cell.outputs[0].data["text/plain"] for cell in stubs)
@@ -64,7 +68,7 @@ def test_lesson_ends_with_a_recap_questions_a_challenge_and_the_way_on(path):
     assert re.findall("^## (.*)", text, re.MULTILINE)[-3:] == ["Recap", "Questions", "Challenge"]
     assert text.count("<details>") >= 3
     for following in LESSONS[LESSONS.index(path) + 1 :][:1]:
-        assert f"]({following.name})" in read(path).cells[-1].source
+        assert f"]({following.name})" in read(path).cells[-2].source
 
 
 @each_lesson

@@ -2,10 +2,9 @@
 
 import pytest
 
-from nnlib.exercises import check, hint, solution
-from nnlib.exercises._define import Coding, Prediction, every_exercise
+from nnlib.exercises import Coding, Prediction, catalogue, check, hint, solution
 
-EXERCISES = list(every_exercise().values())
+EXERCISES = [exercise for lesson in catalogue().values() for exercise in lesson]
 
 
 def each(kind):
