@@ -526,11 +526,6 @@ EXERCISES = [
                 "`2 * nudge`.",
             ),
             Mistake(
-                "(2 * nudge)",
-                "2 * nudge",
-                "Python divided by 2 and then multiplied by the nudge. Put brackets round `2 * nudge`.",
-            ),
-            Mistake(
                 "error_of(up) - error_of(down)",
                 "error_of(down) - error_of(up)",
                 "The sign is flipped. A slope is the error after the nudge up, minus the error after the "
@@ -539,8 +534,8 @@ EXERCISES = [
             Mistake(
                 "up, down = table.copy(), table.copy()",
                 "up = down = table.copy()",
-                "Your slopes are all 0. If the two nudged tables are one and the same array, the nudge down "
-                "undoes the nudge up. Make a copy for each.",
+                "Your slopes are all 0, or nearly. Either the two nudged tables are one and the same array, "
+                "so make a copy for each, or the brackets round `2 * nudge` are missing.",
             ),
             Mistake(
                 "up[place] += nudge\n        down[place] -= nudge",
