@@ -3,12 +3,28 @@
 from numpy import array, ptp
 
 from nnlib.accuracy import Accuracy
-from nnlib.exercises import Coding, Mistake, Prediction
+from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
 
 
 def _rows_to_halve() -> int:
     widths = {rows: ptp(Accuracy.of(rows * 9 // 10, rows).interval()) for rows in range(100, 1100, 100)}
     return min(rows for rows, width in widths.items() if width <= widths[100] / 2)
+
+
+def _random_tests(rng):
+    total, truth = int(rng.integers(5, 60)), rng.integers(5, 96) / 100
+    return rng.binomial(total, rng.uniform(truth**2, truth**0.5, rng.integers(1, 7))), total, truth
+
+
+def _random_labels(rng):
+    names = rng.permutation(["a", "b", "c"])
+    counts = rng.choice(range(1, 7), 3, replace=False)  # all different, so there is no tie
+    return rng.permutation(names.repeat(counts)), rng.choice(names, rng.integers(1, 9))
+
+
+def _random_folds(rng):
+    count = int(rng.integers(2, 6))
+    return int(rng.integers(count, 15)), count, int(rng.integers(count))
 
 
 EXERCISES = [
@@ -18,7 +34,8 @@ EXERCISES = [
         task="""
             One network has sat many tests of `total` rows each, and `counts` says how many rows it got right
             in each. `truth` is its true accuracy. Return the share of the tests whose interval holds the
-            truth. `nnlib.Accuracy.of(count, total).interval()` gives `(low, high)`.
+            truth. `nnlib.Accuracy.of(count, total).interval()` gives `(low, high)`, and both ends count as
+            inside.
         """,
         solution='''
             def coverage(counts, total, truth):
@@ -30,11 +47,25 @@ EXERCISES = [
                 return held / len(counts)
         ''',
         cases=[
-            (array([9, 2, 10, 5]), 10, 0.65),
-            (array([80, 95, 60, 78, 83]), 100, 0.8),
-            (array([0, 20, 1]), 20, 0.1),
-            (array([27]), 28, 0.9),
+            Case(
+                array([9, 2, 10, 5]),
+                10,
+                0.65,
+                about=["an interval above the truth", "an interval below the truth"],
+            ),
+            Case(
+                array([80, 95, 60, 78, 83]),
+                100,
+                0.8,
+                about=["an interval above the truth", "an interval below the truth"],
+            ),
+            Case(array([0, 20, 1]), 20, 0.1, about="an interval above the truth"),
+            Case(array([3, 18]), 20, 0.9, about="an interval below the truth"),
+            Case(array([27]), 28, 0.9, about="one test"),
+            Case(array([10, 9]), 10, 1.0, about="a truth at the very end of an interval"),
+            Case(array([0, 1]), 10, 0.0, about="a truth at the very end of an interval"),
         ],
+        random_case=_random_tests,
         mistakes=[
             Mistake(
                 "low <= truth <= high",
@@ -101,11 +132,24 @@ EXERCISES = [
                 return (test_labels == guess).mean()
         ''',
         cases=[
-            (array(["a", "b", "b"]), array(["a", "a", "a", "b"])),
-            (array([2, 1, 1, 3, 1]), array([1, 2, 2, 2, 3, 3])),
-            (array(["ok", "ok", "ok", "bad"]), array(["ok", "ok", "bad", "ok", "ok"])),
-            (array(["x", "y", "y"]), array(["x"])),
+            Case(
+                array(["a", "b", "b"]),
+                array(["a", "a", "a", "b"]),
+                about="another label commonest in the test",
+            ),
+            Case(
+                array([2, 1, 1, 3, 1]),
+                array([1, 2, 2, 2, 3, 3]),
+                about=["labels that are numbers", "another label commonest in the test"],
+            ),
+            Case(
+                array(["ok", "ok", "ok", "bad"]),
+                array(["ok", "ok", "bad", "ok", "ok"]),
+                about="the same label commonest in both",
+            ),
+            Case(array(["x", "y", "y"]), array(["x"]), about="a guess that is never right"),
         ],
+        random_case=_random_labels,
         mistakes=[
             Mistake(
                 "max(set(train_labels), key=list(train_labels).count)",
@@ -139,53 +183,6 @@ EXERCISES = [
         "a real classifier has earned only what it adds to that.",
     ),
     Coding(
-        name="accuracy.precision",
-        title="precision",
-        task="""
-            Write the partner of `recall`. If no row is predicted to be `positive`, call the precision 0.
-        """,
-        solution='''
-            def precision(labels, predicted, positive):
-                """labels and predicted: (rows,). Return a share, from 0 to 1."""
-                actual, flagged = labels == positive, predicted == positive
-                return (actual & flagged).sum() / flagged.sum() if flagged.any() else 0
-        ''',
-        cases=[
-            (array(["bad", "bad", "bad", "ok", "ok"]), array(["bad", "ok", "ok", "bad", "ok"]), "bad"),
-            (array([1, 2, 3, 3, 2, 1]), array([2, 2, 2, 3, 2, 1]), 2),
-            (array(["a", "b", "a", "c"]), array(["a", "b", "c", "c"]), "a"),
-            (array(["ok", "bad"]), array(["ok", "ok"]), "bad"),
-        ],
-        mistakes=[
-            Mistake(
-                "/ flagged.sum()",
-                "/ actual.sum()",
-                "That is the recall. Precision divides by the rows that were predicted to be positive.",
-            ),
-            Mistake(
-                "(actual & flagged).sum()",
-                "(labels == predicted).sum()",
-                "You counted every right answer. Count only the positive rows that were predicted positive.",
-            ),
-            Mistake(
-                "/ flagged.sum()",
-                "/ len(labels)",
-                "You divided by all the rows. Divide by those that were predicted to be positive.",
-            ),
-            Mistake(
-                " if flagged.any() else 0",
-                "",
-                "When nothing is predicted positive, you divide 0 by 0. Give a precision of 0 in that case.",
-            ),
-        ],
-        hints=[
-            "The top of the fraction is the same as for recall. What is the bottom?",
-            "The bottom is `(predicted == positive).sum()`. Look at whether it is 0 before you divide.",
-        ],
-        reasoning="Precision and recall start from the same cell of the confusion matrix. Precision divides "
-        "it by the sum of its column, and recall by the sum of its row.",
-    ),
-    Coding(
         name="accuracy.folds",
         title="deal the folds",
         task="""
@@ -201,7 +198,14 @@ EXERCISES = [
                 tested = positions % count == fold
                 return positions[~tested], positions[tested]  # ~ swaps True and False
         ''',
-        cases=[(6, 3, 0), (7, 3, 0), (10, 4, 1), (11, 5, 4), (4, 4, 2)],
+        cases=[
+            Case(6, 3, 0, about="the first fold"),
+            Case(7, 3, 0, about=["the first fold", "folds of unequal size"]),
+            Case(10, 4, 1, about=["a later fold", "folds of unequal size"]),
+            Case(11, 5, 4, about=["a later fold", "folds of unequal size"]),
+            Case(4, 4, 2, about=["a later fold", "one row in each fold"]),
+        ],
+        random_case=_random_folds,
         mistakes=[
             Mistake(
                 "positions[~tested], positions[tested]",
@@ -247,10 +251,16 @@ EXERCISES = [
                 return gains.mean(), (gains > 0).sum(), (gains < 0).sum()
         ''',
         cases=[
-            (array([0.9, 0.5, 0.7, 0.6]), array([0.8, 1.0, 0.7, 0.9])),
-            (array([0.25, 1.0, 0.5, 0.75, 0.5]), array([0.5, 0.25, 0.5, 0.5, 0.25])),
-            (array([0.6, 0.8, 1.0]), array([0.7, 0.9, 1.0])),
+            Case(array([0.9, 0.5, 0.7, 0.6]), array([0.8, 1.0, 0.7, 0.9]), about=["a tie", "a loss"]),
+            Case(
+                array([0.25, 1.0, 0.5, 0.75, 0.5]),
+                array([0.5, 0.25, 0.5, 0.5, 0.25]),
+                about=["a tie", "a loss"],
+            ),
+            Case(array([0.6, 0.8, 1.0]), array([0.7, 0.9, 1.0]), about="a tie"),
+            Case(array([0.6, 0.8, 0.5]), array([0.7, 0.4, 0.75]), about="a loss"),
         ],
+        random_case=lambda rng: tuple(rng.integers(4, 9, (2, rng.integers(1, 9))) / 8),
         mistakes=[
             Mistake(
                 "new - old",
@@ -276,5 +286,20 @@ EXERCISES = [
         ],
         reasoning="A hard split drags both recipes down, and subtracting on each split cancels what they "
         "share. What is left is the effect of the change, and the luck that they do not share.",
+    ),
+    Challenge(
+        name="accuracy.challenge",
+        solution="""
+            for test_size in 5, 10, 30, 75, 120:
+                tried = nnlib.repeat(iris, **iris_recipe, test_size=test_size, runs=200, seed=0)
+                widths = [np.ptp(nnlib.Accuracy.of(count, test_size).interval()) for count in tried.correct]
+                held = coverage(tried.correct, test_size, tried.mean)
+                print(f"{test_size:3} test rows: mean {tried.mean:.0%}, spread {tried.spread:.0%},", end=" ")
+                print(f"intervals {np.mean(widths):.0%} wide, {held:.0%} of them hold the mean")
+        """,
+        reasoning="More test rows make each interval narrower, but they leave fewer rows to learn from, so "
+        "the recipe's mean falls. The spread does not shrink as the intervals do, because a larger "
+        "test cannot remove the luck of training. So the sharper the interval, the less often it "
+        "holds the mean of the recipe: it describes its own network ever more exactly.",
     ),
 ]

@@ -2,7 +2,18 @@
 
 from numpy import arange, array, mean
 
-from nnlib.exercises import Coding, Mistake, Prediction
+from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
+
+
+def _random_three_ways(rng):
+    sizes = rng.integers(1, 5, 3).tolist()
+    return rng.permutation(sum(sizes)), sizes[1], sizes[2]
+
+
+def _random_scores(rng):
+    settings = rng.integers(2, 7)
+    return tuple(rng.choice(arange(50, 100), settings, replace=False) / 100 for _ in range(2))
+
 
 EXERCISES = [
     Coding(
@@ -21,11 +32,12 @@ EXERCISES = [
                 return rows[:first_cut], rows[first_cut:second_cut], rows[second_cut:]
         ''',
         cases=[
-            (array([4, 0, 5, 2, 6, 1, 3]), 2, 1),
-            (arange(10)[::-1], 4, 3),
-            (arange(12).reshape(6, 2), 1, 2),
-            (array([7, 9, 8]), 1, 1),
+            Case(array([4, 0, 5, 2, 6, 1, 3]), 2, 1, about="parts of different sizes"),
+            Case(arange(10)[::-1], 4, 3, about="parts of different sizes"),
+            Case(arange(12).reshape(6, 2), 1, 2, about=["parts of different sizes", "a table"]),
+            Case(array([7, 9, 8]), 1, 1, about="parts of one size"),
         ],
+        random_case=_random_three_ways,
         mistakes=[
             Mistake(
                 "rows[:first_cut]",
@@ -66,11 +78,19 @@ EXERCISES = [
                 return scores.mean(axis=0).argmax() + 1
         ''',
         cases=[
-            (array([[0.5, 1.0, 0.75, 0.5], [0.25, 0.25, 0.75, 0.5]]),),
-            (array([[0.75, 0.5, 1.0], [0.75, 0.5, 0.25], [0.75, 0.5, 0.25], [0.75, 1.0, 0.75]]),),
-            (array([[0.25, 0.75, 0.5, 0.75, 0.5]]),),
-            (array([[1.0, 0.5, 0.5, 0.5, 0.75], [0.0, 0.25, 0.5, 0.75, 0.75]]),),
+            Case(array([[0.5, 1.0, 0.75, 0.5], [0.25, 0.25, 0.75, 0.5]]), about="more than one run"),
+            Case(
+                array([[0.75, 0.5, 1.0], [0.75, 0.5, 0.25], [0.75, 0.5, 0.25], [0.75, 1.0, 0.75]]),
+                about=["more than one run", "the first epoch being the best"],
+            ),
+            Case(array([[0.25, 0.75, 0.5, 0.75, 0.5]]), about=["one run", "a tie"]),
+            Case(
+                array([[1.0, 0.5, 0.5, 0.5, 0.75], [0.0, 0.25, 0.5, 0.75, 0.75]]),
+                about=["more than one run", "the last epoch being the best"],
+            ),
         ],
+        # Eighths add up exactly, so a tie is a tie however the mean is worked out.
+        random_case=lambda rng: (rng.integers(0, 9, rng.integers(1, 6, 2)) / 8,),
         mistakes=[
             Mistake(
                 " + 1", "", "That is the position of the column. Position 0 holds the score after 1 epoch."
@@ -130,17 +150,30 @@ EXERCISES = [
         """,
         solution='''
             def choose_and_report(validation_scores, test_scores):
-                """Each has a score a setting. Return (the position of the choice, the score to report)."""
+                """Each has one score per setting. Return (position of the choice, score to report)."""
                 choice = np.argmax(validation_scores)
                 return choice, test_scores[choice]
         ''',
         mend=True,
         cases=[
-            (array([0.7, 0.9, 0.8]), array([0.85, 0.8, 0.75])),
-            (array([0.62, 0.5, 0.44, 0.56]), array([0.48, 0.52, 0.6, 0.58])),
-            (array([0.9, 0.92, 0.95]), array([0.91, 0.99, 0.97])),
-            (array([0.6, 0.8]), array([0.5, 0.7])),
+            Case(
+                array([0.7, 0.9, 0.8]),
+                array([0.85, 0.8, 0.75]),
+                about="another setting best on the test rows",
+            ),
+            Case(
+                array([0.62, 0.5, 0.44, 0.56]),
+                array([0.48, 0.52, 0.6, 0.58]),
+                about="another setting best on the test rows",
+            ),
+            Case(
+                array([0.9, 0.92, 0.95]),
+                array([0.91, 0.99, 0.97]),
+                about="another setting best on the test rows",
+            ),
+            Case(array([0.6, 0.8]), array([0.5, 0.7]), about="the same setting best on both"),
         ],
+        random_case=_random_scores,
         mistakes=[
             Mistake(
                 "np.argmax(validation_scores)",
@@ -172,5 +205,30 @@ EXERCISES = [
         ],
         reasoning="A score that wins a contest has usually had some luck. The test score of the winner took "
         "no part in the contest, so it is as free to be unlucky as lucky.",
+    ),
+    Challenge(
+        name="tuning.challenge",
+        solution="""
+            def winners_mean(count, grid):
+                best_scores = []
+                for seed in range(20):
+                    features = np.random.default_rng(seed).random((count, 10))
+                    table = nnlib.Dataset(features, ["heads", "tails"] * (count // 2))
+                    best_scores.append(nnlib.sweep(table, grid, **fixed, folds=5, seed=0).means.max())
+                return np.mean(best_scores)
+
+
+            searches = {
+                "2 settings": {"learning_rate": [0.3, 1], "epochs": [10]},
+                "20 nearly alike": {"learning_rate": list(np.linspace(0.99, 1.01, 20)), "epochs": [10]},
+                "20 very different": {"learning_rate": [0.1, 0.3, 1, 3], "epochs": [1, 2, 3, 5, 10]},
+            }
+            for name, grid in searches.items():
+                means = [f"{count} rows: {winners_mean(count, grid):.0%} " for count in (20, 50, 200)]
+                print(f"{name:18}", *means)
+        """,
+        reasoning="The false skill is largest with few rows and many different settings. Settings that are "
+        "nearly alike give nearly the same answers, so they share one piece of luck, and twenty of "
+        "them are hardly more of a search than one. More rows leave each score less room for luck.",
     ),
 ]

@@ -6,29 +6,54 @@ import numpy as np
 from numpy import array
 
 from nnlib.datasets import Dataset, load_wine
-from nnlib.exercises import Coding, Mistake, Prediction
+from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
 from nnlib.splits import split
 
 
 class _NearestRow:
-    """Has scikit-learn's three methods. Importing the real thing would slow the first check of any lesson."""
+    """A model that scikit-learn's own tools accept. Importing a real one would slow the first check."""
 
     def __repr__(self) -> str:
         return "a classifier that copies the label of the nearest training row"
 
-    def fit(self, inputs: Any, labels: Any) -> Self:
-        self.inputs, self.labels = np.asarray(inputs), np.asarray(labels)
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {}
+
+    def set_params(self) -> Self:
         return self
 
-    def predict(self, inputs: Any) -> Any:
-        return self.labels[[((self.inputs - row) ** 2).sum(axis=1).argmin() for row in inputs]]
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.neighbors import KNeighborsClassifier
 
-    def score(self, inputs: Any, labels: Any) -> float:
-        return float((self.predict(inputs) == labels).mean())
+        return KNeighborsClassifier().__sklearn_tags__()
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.inputs_, self.labels_, self.classes_ = np.array(X), np.array(y), np.unique(y)
+        return self
+
+    def predict(self, X: Any) -> Any:
+        return self.labels_[((np.asarray(X)[:, None] - self.inputs_) ** 2).sum(axis=2).argmin(axis=1)]
+
+    def score(self, X: Any, y: Any) -> float:
+        return float((self.predict(X) == y).mean())
 
 
 def _contest(labels: str, deals: int) -> tuple[_NearestRow, Dataset, int]:
     return _NearestRow(), Dataset(np.arange(len(labels))[:, None] ** 1.5, list(labels)), deals
+
+
+def _random_contest(rng):
+    return _contest("".join(rng.permutation(list("ab" * rng.integers(5, 8)))), int(rng.integers(1, 3)))
+
+
+def _random_stump(rng):
+    values = rng.permutation([0.0, 9, *rng.integers(0, 10, rng.integers(1, 7))])  # never all alike
+    return values, rng.choice(list("abc"), len(values))
+
+
+def _random_evidence(rng):
+    counts = rng.integers(1, 10, rng.integers(2, 5))
+    return counts / counts.sum(), rng.integers(1, 20, (len(counts), rng.integers(1, 5))) / 10
 
 
 def _tree_in_other_units() -> str:
@@ -66,12 +91,25 @@ EXERCISES = [
                 return best, most
         ''',
         cases=[
-            (array([1.0, 2, 4, 8]), array(list("aabb"))),
-            (array([9.0, 1, 5, 3, 6]), array(list("ababa"))),
-            (array([1.0, 2, 3, 4, 5, 6]), array(list("aabbcc"))),
-            (array([2.0, 7, 2, 0, 2, 8, 3]), array(list("abbaabb"))),
-            (array([-1.0, -6, 4, -3, 0, 10]), array(list("cacbcb"))),
+            Case(array([1.0, 2, 4, 8]), array(list("aabb")), about="values in rising order"),
+            Case(array([9.0, 1, 5, 3, 6]), array(list("ababa")), about="values out of order"),
+            Case(
+                array([1.0, 2, 3, 4, 5, 6]),
+                array(list("aabbcc")),
+                about=["values in rising order", "three classes", "thresholds that tie"],
+            ),
+            Case(
+                array([2.0, 7, 2, 0, 2, 8, 3]),
+                array(list("abbaabb")),
+                about=["values out of order", "a repeated value"],
+            ),
+            Case(
+                array([-1.0, -6, 4, -3, 0, 10]),
+                array(list("cacbcb")),
+                about=["values out of order", "three classes"],
+            ),
         ],
+        random_case=_random_stump,
         mistakes=[
             Mistake(
                 "(distinct[:-1] + distinct[1:]) / 2",
@@ -147,11 +185,24 @@ EXERCISES = [
                 return support / support.sum()
         ''',
         cases=[
-            (array([0.25, 0.75]), array([[0.6, 0.5], [0.1, 0.2]])),
-            (array([0.9, 0.1]), array([[0.2, 0.0], [0.1, 0.4]])),
-            (array([0.2, 0.3, 0.5]), array([[1.2, 0.5, 0.3], [0.4, 0.4, 0.9], [0.1, 2.0, 0.2]])),
-            (array([0.6, 0.4]), array([[0.3, 0.2, 0.7], [0.5, 0.1, 0.9]])),
+            Case(array([0.25, 0.75]), array([[0.6, 0.5], [0.1, 0.2]]), about="as many features as classes"),
+            Case(
+                array([0.9, 0.1]),
+                array([[0.2, 0.0], [0.1, 0.4]]),
+                about=["as many features as classes", "a height of 0"],
+            ),
+            Case(
+                array([0.2, 0.3, 0.5]),
+                array([[1.2, 0.5, 0.3], [0.4, 0.4, 0.9], [0.1, 2.0, 0.2]]),
+                about=["as many features as classes", "three classes"],
+            ),
+            Case(
+                array([0.6, 0.4]),
+                array([[0.3, 0.2, 0.7], [0.5, 0.1, 0.9]]),
+                about="more features than classes",
+            ),
         ],
+        random_case=_random_evidence,
         mistakes=[
             Mistake(
                 ".prod(",
@@ -202,7 +253,12 @@ EXERCISES = [
                 return np.array(scores)
         ''',
         mend=True,
-        cases=[_contest("aaababbbab", 1), _contest("aabaabbbcbcccac", 2), _contest("abbbaaababbb", 3)],
+        cases=[
+            Case(*_contest("aaababbbab", 1), about="one deal"),
+            Case(*_contest("aabaabbbcbcccac", 2), about=["more than one deal", "three classes"]),
+            Case(*_contest("abbbaaababbb", 3), about=["more than one deal", "folds of unequal size"]),
+        ],
+        random_case=_random_contest,
         mistakes=[
             Mistake(
                 "fit(train.inputs, train.labels)",
@@ -224,5 +280,24 @@ EXERCISES = [
         hints=["Which rows does the model learn from? Are the test rows among them?", "`train` is not used."],
         reasoning="Each fold is scored by a model that has not seen it. The seeds are fixed, so every model "
         "meets the same folds, and their scores can be compared fold by fold.",
+    ),
+    Challenge(
+        name="other_classifiers.challenge",
+        solution="""
+            from sklearn.ensemble import RandomForestClassifier
+
+            entrants = {name: models[name] for name in ("decision tree", "our network")}
+            entrants["random forest"] = RandomForestClassifier(n_estimators=30, random_state=0)
+            tables = {"wine": wine, **made_up, "two rules, 1,500 rows": two_rules(1500)}
+            for event, data in tables.items():
+                print(f"{event}:")
+                for name, model in entrants.items():
+                    print(f"  {name:14} {fold_scores(model, data, deals=1).mean():.1%}")
+        """,
+        reasoning="On wine, where one tree overfits, the forest makes up most of the gap to the network, "
+        "since the trees' separate accidents cancel in the average. It helps less on the band, "
+        "because every tree still builds a slanted edge out of steps. What you give up is the card "
+        "for the wine merchant: nobody can read thirty trees. With more rows the network learns to "
+        "ignore the useless columns, and closes much of the gap on two rules.",
     ),
 ]

@@ -5,7 +5,7 @@ from numpy import array
 
 from nnlib.datasets import load_digits
 from nnlib.encoding import one_hot
-from nnlib.exercises import Coding, Mistake, Prediction
+from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
 from nnlib.network import Network
 from nnlib.splits import split
 
@@ -20,6 +20,30 @@ def _scrambled() -> str:
         network.train(train.inputs[:, order] / 16, one_hot(train.labels, train.classes), epochs=5)
         right.append((network.outputs(test.inputs[:, order] / 16).argmax(axis=1) == test.labels).mean())
     return "same" if abs(right[0] - right[1]) < 0.01 else "lower" if right[1] > 0.2 else "guessing"
+
+
+def _random_outputs(rng):
+    rows, classes = rng.integers(1, 7), rng.integers(2, 5)
+    shares = array([rng.choice(range(1, 20), classes, replace=False) for _ in range(rows)])  # no ties
+    return (
+        shares / shares.sum(axis=1, keepdims=True),
+        rng.integers(classes, size=rows),
+        rng.integers(3, 8) / 10,
+    )
+
+
+def _random_picture(rng):
+    return rng.integers(1, 17, rng.integers(2, 6, 2)).astype(float), *rng.integers(-1, 2, 2).tolist()
+
+
+def _random_copies(rng):
+    copies, rows, pixels = rng.integers(1, 5, 3)
+    return list(rng.integers(0, 17, (copies, rows, pixels)).astype(float)), rng.integers(10, size=rows)
+
+
+def _random_layers(rng, sizes):
+    """(for_weights, weights)"""
+    return ([rng.uniform(-2, 2, shape).round(1) for shape in zip(sizes, sizes[1:])] for _ in range(2))
 
 
 EXERCISES = [
@@ -43,6 +67,63 @@ EXERCISES = [
         "away in the row.",
     ),
     Coding(
+        name="digits.decay",
+        title="weight decay",
+        task="""
+            `for_weights` holds the slopes that backprop found, with one array per layer, and `weights` the
+            weights that they belong to. Return a new list of slopes, in which `decay` times each weight has
+            been added to that weight's slope.
+        """,
+        solution='''
+            def add_decay(for_weights, weights, decay):
+                """for_weights and weights: one array per layer; decay: a number. Return a list like them."""
+                return [slopes + decay * layer for slopes, layer in zip(for_weights, weights)]
+        ''',
+        cases=[
+            Case([array([[0.0, 0.5]])], [array([[2.0, -3]])], 0.1, about="one layer"),
+            Case(*_random_layers(np.random.default_rng(0), [2, 2, 2]), 0.5, about="more than one layer"),
+            Case(
+                *_random_layers(np.random.default_rng(1), [3, 2, 4]),
+                0.01,
+                about=["more than one layer", "layers of different shapes"],
+            ),
+        ],
+        random_case=lambda rng: (
+            *_random_layers(rng, rng.integers(1, 4, rng.integers(2, 5))),
+            rng.integers(1, 10) / 10,
+        ),
+        mistakes=[
+            Mistake(
+                "slopes + decay",
+                "slopes - decay",
+                "That pushes the weights away from 0. A step goes against the slope, so a positive weight "
+                "needs a larger slope in order to shrink.",
+            ),
+            Mistake(
+                "decay * layer",
+                "decay",
+                "Every slope gained the same amount. Each should gain `decay` times its own weight.",
+            ),
+            Mistake(
+                "decay * layer",
+                "decay * abs(layer)",
+                "That pushes negative weights further down. Keep each weight's sign, and it is pulled to 0 "
+                "from either side.",
+            ),
+            Mistake(
+                "decay * layer",
+                "decay * slopes",
+                "You added a share of the slopes. Add a share of the weights.",
+            ),
+        ],
+        hints=[
+            "The layers have different shapes, so deal with them one at a time, using `zip`.",
+            "For one layer, the answer is `slopes + decay * layer`.",
+        ],
+        reasoning="This is the slope of an extra error: half of `decay` times the square of each weight. A "
+        "weight stays large only if it lowers the real error by enough to pay for that.",
+    ),
+    Coding(
         name="digits.sure_only",
         title="answer only when sure",
         task="""
@@ -58,11 +139,33 @@ EXERCISES = [
                 return sure.sum(), (sure & right).sum()
         ''',
         cases=[
-            (array([[0.9, 0.1], [0.4, 0.6], [0.05, 0.95]]), array([0, 1, 0]), 0.8),
-            (array([[0.75, 0.25], [0.125, 0.875], [0.625, 0.375]]), array([0, 0, 0]), 0.75),
-            (array([[0.5, 0.3, 0.2], [0.1, 0.2, 0.7]]), array([0, 2]), 0.99),
-            (array([[0.1, 0.8, 0.1], [0, 0.1, 0.9], [0.4, 0.3, 0.3], [1, 0, 0]]), array([1, 1, 0, 0]), 0.6),
+            Case(
+                array([[0.9, 0.1], [0.4, 0.6], [0.05, 0.95]]),
+                array([0, 1, 0]),
+                0.8,
+                about=["a sure mistake", "a right answer that is not sure"],
+            ),
+            Case(
+                array([[0.75, 0.25], [0.125, 0.875], [0.625, 0.375]]),
+                array([0, 0, 0]),
+                0.75,
+                about=["a sure mistake", "a right answer that is not sure", "an output equal to the level"],
+            ),
+            Case(
+                array([[0.5, 0.3, 0.2], [0.1, 0.2, 0.7]]),
+                array([0, 2]),
+                0.99,
+                about=["a right answer that is not sure", "no sure answer"],
+            ),
+            Case(
+                array([[0.1, 0.8, 0.1], [0, 0.1, 0.9], [0.4, 0.3, 0.3], [1, 0, 0]]),
+                array([1, 1, 0, 0]),
+                0.6,
+                about=["a sure mistake", "a right answer that is not sure"],
+            ),
+            Case(array([[0.9, 0.1], [0.2, 0.8]]), array([0, 1]), 0.7, about="every answer sure and right"),
         ],
+        random_case=_random_outputs,
         mistakes=[
             Mistake(
                 "(sure & right).sum()",
@@ -130,12 +233,19 @@ EXERCISES = [
                 return padded[top : top + lines, left : left + columns]
         ''',
         cases=[
-            (np.arange(1.0, 10).reshape(3, 3), 0, 1),
-            (np.arange(1.0, 10).reshape(3, 3), 1, 0),
-            (np.arange(1.0, 17).reshape(4, 4), -1, 1),
-            (np.arange(1.0, 5).reshape(2, 2), 0, 0),
-            (np.arange(1.0, 65).reshape(8, 8), 0, -1),
+            Case(np.arange(1.0, 10).reshape(3, 3), 0, 1, about="a move to the right"),
+            Case(np.arange(1.0, 10).reshape(3, 3), 1, 0, about="a move down"),
+            Case(np.arange(1.0, 17).reshape(4, 4), -1, 1, about=["a move up", "a move to the right"]),
+            Case(np.arange(1.0, 5).reshape(2, 2), 0, 0, about="no move"),
+            Case(
+                np.arange(1.0, 7).reshape(2, 3),
+                1,
+                -1,
+                about=["a move down", "a move to the left", "a picture that is not square"],
+            ),
+            Case(np.arange(1.0, 65).reshape(8, 8), 0, -1, about="a move to the left"),
         ],
+        random_case=_random_picture,
         mistakes=[
             Mistake(
                 "np.pad(picture, 1)",
@@ -185,10 +295,24 @@ EXERCISES = [
         ''',
         mend=True,
         cases=[
-            ([array([[1.0, 0], [7, 0]]), array([[0.0, 1], [0, 7]])], array([1, 7])),
-            ([array([[3.0], [5], [8]]) + step for step in (0, 0.1)], array([3, 5, 8])),
-            ([array([[4.0, 4], [2, 2]]) + step for step in (0, 0.1, 0.2)], array([4, 2])),
+            Case(
+                [array([[1.0, 0], [7, 0]]), array([[0.0, 1], [0, 7]])],
+                array([1, 7]),
+                about="more than one copy",
+            ),
+            Case(
+                [array([[3.0], [5], [8]]) + step for step in (0, 0.1)],
+                array([3, 5, 8]),
+                about="more than one copy",
+            ),
+            Case(
+                [array([[4.0, 4], [2, 2]]) + step for step in (0, 0.1, 0.2)],
+                array([4, 2]),
+                about=["more than one copy", "more than two copies"],
+            ),
+            Case([array([[6.0, 0], [0, 9]])], array([6, 9]), about="one copy"),
         ],
+        random_case=_random_copies,
         mistakes=[
             Mistake(
                 "np.concatenate([labels] * len(copies))",
@@ -213,5 +337,31 @@ EXERCISES = [
         ],
         reasoning="Row i of the labels must belong to row i of the inputs. No check of shapes can catch a "
         "wrong order, so look at a few pictures with their labels before you train.",
+    ),
+    Challenge(
+        name="digits.challenge",
+        solution="""
+            def centre_all(rows):
+                # Move each picture by up to a pixel each way, to bring its ink nearer the centre.
+                centred = []
+                for picture in rows.reshape(-1, 8, 8):
+                    line = np.average(range(8), weights=picture.sum(axis=1))
+                    column = np.average(range(8), weights=picture.sum(axis=0))
+                    down, right = np.clip(np.round([3.5 - line, 3.5 - column]), -1, 1).astype(int)
+                    centred.append(shift(picture, down, right).ravel())
+                return np.array(centred)
+
+
+            centring = learn(centre_all(train.inputs), train.labels)
+            for name, move in moves.items():
+                pictures = shift_all(test.inputs, *move)
+                with_copies = mark(augmented[0], pictures, test.labels).percentage
+                with_centring = mark(centring, centre_all(pictures), test.labels).percentage
+                print(f"{name:15} copies {with_copies:.0%}, centring {with_centring:.0%}")
+        """,
+        reasoning="Centring does much better than the copies on the diagonal shift, although it was shown no "
+        "shifts at all. It removes the difference between the pictures before the network sees "
+        "them, where augmentation asks the network to learn every case. It cannot bring back ink "
+        "that fell off the edge.",
     ),
 ]

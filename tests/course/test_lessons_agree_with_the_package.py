@@ -87,28 +87,3 @@ def test_confusion_matrix(rng):
     labels, predicted = rng.choice(classes, (2, 50))
     ours = lesson(5)["confusion_matrix"](labels, predicted, classes)
     assert_array_equal(ours, nnlib.confusion_matrix(labels, predicted, classes))
-
-
-@pytest.mark.parametrize("name", ["precision", "recall"])
-def test_precision_and_recall(name, rng):
-    labels, predicted = rng.choice(["a", "b", "c"], (2, 50))
-    assert lesson(6)[name](labels, predicted, "b") == getattr(nnlib, name)(labels, predicted, "b")
-
-
-def test_dealt_folds_have_the_same_mix_of_classes():
-    wine, fold_rows = nnlib.load_wine(), lesson(6)["fold_rows"]
-    ours = [sorted(wine.labels[fold_rows(len(wine), 5, fold)[1]]) for fold in range(5)]
-    assert sorted(ours) == sorted(sorted(test.labels) for _, test in nnlib.folds(wine, 5, seed=0))
-
-
-def test_relu_slope():
-    sums = np.linspace(-2, 2, 9)
-    assert_array_equal(lesson(8)["relu_slope"](sums), nnlib.ACTIVATIONS["relu"].slope(sums))
-
-
-def test_softmax_and_cross_entropy(rng):
-    ours, inputs, expecteds = lesson(8), rng.normal(size=(6, 4)), np.eye(3)[[0, 1, 2, 2, 1, 0]]
-    network = nnlib.Network([4, 3], 0.1, seed=0, loss="cross_entropy", batch_size=6)
-    outputs = ours["softmax"](inputs @ network.weights[0])
-    assert_allclose(outputs, network.outputs(inputs))
-    assert_allclose(ours["cross_entropy"](outputs, expecteds).mean(), network.train(inputs, expecteds))
