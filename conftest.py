@@ -4,10 +4,15 @@ import os
 from pathlib import Path
 
 import nbval.kernel
+import pytest
 
 # The arrays are small and the tests run side by side, so more threads only get in each other's way.
 for name in "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS":
     os.environ.setdefault(name, "1")
+
+
+# Importing it would run the command line.
+collect_ignore = ["nnlib/__main__.py"]
 
 
 def start_kernel(start=nbval.kernel.start_new_kernel, **options):
@@ -16,6 +21,16 @@ def start_kernel(start=nbval.kernel.start_new_kernel, **options):
         return start(**options)
     except RuntimeError:
         return start(**options)
+
+
+@pytest.fixture(autouse=True)
+def names_for_examples(doctest_namespace):
+    """The examples in docstrings begin where a lesson's first cell ends."""
+    import numpy as np
+
+    import nnlib
+
+    doctest_namespace.update(np=np, nnlib=nnlib)
 
 
 def pytest_configure(config):

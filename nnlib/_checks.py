@@ -1,6 +1,9 @@
 """Checks at the door, so that the mathematics elsewhere stays bare. Each returns a clean copy or raises."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from copy import deepcopy
+from functools import wraps
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
@@ -8,7 +11,31 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
+Function = Callable[[Array], Array]
 T = TypeVar("T")
+
+# No working network has a weight near this size; one that gets there has diverged.
+RUNAWAY = 1e8
+
+
+def also_called(**new_names: str) -> Callable[[Callable[..., T]], Callable[..., T]]:
+    """Let a function take a keyword by its older spelling too: `also_called(layers="layer_structure")`."""
+
+    def decorate(function: Callable[..., T]) -> Callable[..., T]:
+        @wraps(function)
+        def either_spelling(*arguments: Any, **keywords: Any) -> T:
+            return function(*arguments, **respelled(keywords, **new_names))
+
+        return either_spelling
+
+    return decorate
+
+
+def respelled(keywords: Mapping[str, T], **new_names: str) -> dict[str, T]:
+    for old, new in new_names.items():
+        if old in keywords and new in keywords:
+            raise ValueError(f"{old} is another name for {new}. Give only {new}.")
+    return {new_names.get(name, name): value for name, value in keywords.items()}
 
 
 def whole(value: Any, name: str, least: int = 1) -> int:
@@ -89,7 +116,7 @@ def network_inputs(values: ArrayLike, width: int) -> Array:
         if array.ndim == 1:
             cure = f"A flat list is read as one row; for many rows, use .reshape(-1, {width})."
         raise ValueError(
-            f"this network takes {width} inputs a row, but the data has {array.shape[-1]}. {cure}"
+            f"this network takes {width} inputs per row, but the data has {array.shape[-1]}. {cure}"
         )
     return array
 
@@ -103,7 +130,7 @@ def same_length(first: Any, second: Any, first_name: str, second_name: str) -> N
 
 
 def labels(values: ArrayLike, name: str = "labels") -> NDArray[Any]:
-    """A flat array with a label a row."""
+    """A flat array with one label per row."""
     array = np.array(values)
     if array.size == 0:
         raise ValueError(f"{name} is empty. Give at least one row.")
@@ -111,7 +138,7 @@ def labels(values: ArrayLike, name: str = "labels") -> NDArray[Any]:
         array = array[:, 0]
     if array.ndim != 1:
         raise ValueError(
-            f"{name} must be a list with one label a row, but its shape is {array.shape}. "
+            f"{name} must be a list with one label per row, but its shape is {array.shape}. "
             "If these are one-hot rows, pass the labels that they were made from."
         )
     for row, label in enumerate(array.tolist() if array.dtype.kind in "fO" else []):
@@ -162,7 +189,7 @@ def expecteds(values: ArrayLike, inputs: Array, width: int, sum_to_one: bool) ->
     same_length(inputs, array, "inputs", "expecteds")
     if array.shape[1] != width:
         raise ValueError(
-            f"this network gives {width} outputs a row, but expecteds has {array.shape[1]}. "
+            f"this network gives {width} outputs per row, but expecteds has {array.shape[1]}. "
             f"Make the last number of layer_structure {array.shape[1]}."
         )
     if array.min() < 0 or array.max() > 1:
@@ -170,3 +197,79 @@ def expecteds(values: ArrayLike, inputs: Array, width: int, sum_to_one: bool) ->
     if sum_to_one and not np.allclose(array.sum(axis=1), 1):
         raise ValueError(f"with loss='cross_entropy', each row of expecteds must add up to 1. {cure}")
     return array
+
+
+def enough_outputs(loss: str, outputs: int) -> None:
+    if loss == "cross_entropy" and outputs == 1:
+        raise ValueError("softmax over one output is always 1. Use one output per class, or loss='squared'.")
+
+
+def training(network: Any, inputs: Any, wanted: Any, epochs: Any, counts: Any) -> tuple[Array, Array, Array]:
+    """The inputs, the expected outputs, and how much each row counts."""
+    sizes = network.layer_structure
+    inputs = np.atleast_2d(network_inputs(inputs, sizes[0]))
+    wanted = expecteds(wanted, inputs, sizes[-1], sum_to_one=network.loss == "cross_entropy")
+    whole(epochs, "epochs", least=0)
+    amount(network.learning_rate, "learning_rate", 0.3)
+    counts = np.ones(len(inputs)) if counts is None else numbers(counts, "row_weights")
+    if counts.shape != (len(inputs),) or counts.min() < 0:
+        raise ValueError(f"row_weights must be {len(inputs)} numbers, one per row, and none below 0.")
+    return inputs, wanted, counts
+
+
+def not_diverged(arrays: list[Array], epoch: int, learning_rate: float) -> None:
+    if not np.abs(np.concatenate(arrays, axis=None)).max() < RUNAWAY:
+        raise ValueError(
+            f"training diverged in epoch {epoch + 1}: the weights grew without limit. Lower the "
+            f"learning rate from {learning_rate:g}, and check that the inputs are scaled."
+        )
+
+
+@contextmanager
+def undone_if_it_fails(network: Any) -> Iterator[None]:
+    """Put the network back after an error or an interrupt. `not_diverged` stands in for numpy's warnings."""
+    before = vars(network).copy()
+    for name in "_rng", "_weight_memories", "_bias_memories":  # Training changes these in place.
+        setattr(network, name, deepcopy(before[name]))
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    except BaseException:
+        vars(network).update(before)
+        raise
+
+
+class Layers(list[Array]):
+    """A list with one array per layer, which refuses a replacement of the wrong shape."""
+
+    def __init__(self, arrays: Iterable[Array], name: str, locked: bool = False) -> None:
+        super().__init__(arrays)
+        self.name, self.locked = name, locked
+        for array in self if locked else ():
+            array.flags.writeable = False
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        if self.locked:
+            raise ValueError("this network has no biases to set. Make it with Network(..., bias=True).")
+        if not np.iterable(value):
+            raise ValueError(f"{self.name} must be a list with one array per layer, but it is {value!r}.")
+        arrays = list(self)
+        arrays[index] = value
+        arrays = [numbers(array, self.name) for array in arrays]
+        wanted, given = [array.shape for array in self], [array.shape for array in arrays]
+        if given != wanted:
+            raise ValueError(
+                f"{self.name} must have the shapes {wanted}, not {given}. "
+                "A layer's weights are (inputs, neurons), and its biases (neurons,)."
+            )
+        super().__setitem__(index, arrays[index])
+
+    def replaced(self, arrays: Any) -> "Layers":
+        """A new list, so that whoever kept the old one still has the old numbers."""
+        layers = Layers(self, self.name, self.locked)
+        layers[:] = arrays
+        return layers
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A copied array is writeable again, so a copy must pass through __init__ to be locked.
+        return Layers, (list(self), self.name, self.locked)

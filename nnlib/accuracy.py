@@ -14,7 +14,22 @@ from nnlib.encoding import _Interpreter
 
 
 class Accuracy(NamedTuple):
-    """`correct` of `total` rows were right. `percentage` is their ratio, from 0 to 1, as in the book."""
+    """How many rows were right. Printed, it also gives a 95% interval.
+
+    Parameters
+    ----------
+    correct : int
+        The number of rows that were right.
+    total : int
+        The number of rows.
+    percentage : float
+        Their ratio, from 0 to 1.
+
+    Examples
+    --------
+    >>> print(nnlib.Accuracy.of(9, 10))
+    9 of 10 correct: 90.0% (95% interval 59.6% to 98.2%)
+    """
 
     correct: int
     total: int
@@ -22,14 +37,31 @@ class Accuracy(NamedTuple):
 
     @classmethod
     def of(cls, correct: int, total: int) -> "Accuracy":
-        """From the two counts: `Accuracy.of(9, 10)`."""
+        """Make one from the two counts.
+
+        Parameters
+        ----------
+        correct, total : int
+            The number of rows that were right, and the number of rows.
+        """
         correct, total = _checks.whole(correct, "correct", least=0), _checks.whole(total, "total")
         if correct > total:
             raise ValueError(f"{correct} of {total} is more than all of them. Give the correct count first.")
         return cls(correct, total, correct / total)
 
     def interval(self, confidence: float = 0.95) -> tuple[float, float]:
-        """Wilson's interval, (low, high), for how often this trained classifier is right on such rows."""
+        """Wilson's interval for how often this trained classifier is right on such rows.
+
+        Parameters
+        ----------
+        confidence : float
+            How often an interval made in this way should hold the true accuracy.
+
+        Returns
+        -------
+        (low, high)
+            Each from 0 to 1.
+        """
         if not 0 < confidence < 1:
             raise ValueError(f"confidence must lie between 0 and 1, such as 0.95, but it is {confidence!r}.")
         correct, total, share = Accuracy.of(self.correct, self.total)
@@ -55,16 +87,54 @@ def _paired(labels: ArrayLike, predicted: ArrayLike) -> tuple[NDArray[Any], NDAr
     return truth, guesses
 
 
-def score(labels: ArrayLike, predicted: ArrayLike) -> Accuracy:
-    """Count the predictions that equal their labels."""
+def score(labels: "ArrayLike", predicted: "ArrayLike") -> Accuracy:
+    """Count the predictions that equal their labels.
+
+    Parameters
+    ----------
+    labels : array of shape (rows,)
+        The true class of each row.
+    predicted : array of shape (rows,)
+        The class that a classifier gave each row.
+
+    Returns
+    -------
+    Accuracy
+
+    Examples
+    --------
+    >>> nnlib.score(["a", "b", "b", "a"], ["a", "b", "a", "a"])
+    Accuracy(correct=3, total=4, percentage=0.75)
+    """
     truth, guesses = _paired(labels, predicted)
     return Accuracy.of(int((truth == guesses).sum()), len(truth))
 
 
 def confusion_matrix(
-    labels: ArrayLike, predicted: ArrayLike, classes: Sequence[Any] | None = None
-) -> NDArray[np.int64]:
-    """Counts, with a row for each true class and a column for each predicted class: (classes, classes)."""
+    labels: "ArrayLike", predicted: "ArrayLike", classes: "Sequence[Any] | None" = None
+) -> "NDArray[np.int64]":
+    """Count how often each class was taken for each other class.
+
+    Parameters
+    ----------
+    labels : array of shape (rows,)
+        The true class of each row.
+    predicted : array of shape (rows,)
+        The class that a classifier gave each row.
+    classes : list, optional
+        The order of the rows and columns. By default, the classes that occur, sorted.
+
+    Returns
+    -------
+    array of shape (classes, classes)
+        A row for each true class, and a column for each predicted class.
+
+    Examples
+    --------
+    >>> nnlib.confusion_matrix(["a", "b", "b"], ["a", "b", "a"])
+    array([[1, 0],
+           [1, 1]])
+    """
     truth, guesses = _paired(labels, predicted)
     names = _checks.distinct(truth, guesses) if classes is None else _checks.classes(classes)
     counts = np.zeros((len(names), len(names)), dtype=np.int64)

@@ -13,20 +13,67 @@ _LEAK = 0.01
 
 
 class Activation(NamedTuple):
-    """A function of the weighted sums, and its slope at those sums. Both work number by number on arrays."""
+    """What a hidden neuron does to its weighted sum.
 
-    function: Callable[[Array], Array]
-    slope: Callable[[Array], Array]
+    Parameters
+    ----------
+    function : function
+        From an array of sums to an array of outputs, number by number.
+    slope : function
+        From an array of sums to the slope of `function` at each.
+
+    Examples
+    --------
+    >>> wave = nnlib.Activation(np.sin, np.cos)
+    >>> network = nnlib.Network([4, 6, 3], 0.3, activation=wave)
+    """
+
+    function: Callable[[Any], Any]
+    slope: Callable[[Any], Any]
+
+    def __repr__(self) -> str:
+        # By name, since a function's address differs from one run to the next.
+        return "Activation({}, {})".format(*(getattr(part, "__name__", type(part).__name__) for part in self))
 
 
-def sigmoid(sums: ArrayLike) -> Array:
-    """Squash any numbers to between 0 and 1."""
+def sigmoid(sums: "ArrayLike") -> "Array":
+    """Squash any numbers to between 0 and 1.
+
+    Parameters
+    ----------
+    sums : number or array of any shape
+        The weighted sums.
+
+    Returns
+    -------
+    array of the same shape
+
+    Examples
+    --------
+    >>> nnlib.sigmoid([-2, 0, 2]).round(2)
+    array([0.12, 0.5 , 0.88])
+    """
     # exp overflows just past 709, and the sigmoid is 0 to 300 decimals by then.
     return 1 / (1 + np.exp(np.minimum(np.negative(sums, dtype=float), 700)))
 
 
-def sigmoid_slope(sums: ArrayLike) -> Array:
-    """How steep the sigmoid is at each sum: 0.25 at most, at 0."""
+def sigmoid_slope(sums: "ArrayLike") -> "Array":
+    """How steep the sigmoid is at each sum: 0.25 at most, at 0.
+
+    Parameters
+    ----------
+    sums : number or array of any shape
+        The weighted sums.
+
+    Returns
+    -------
+    array of the same shape
+
+    Examples
+    --------
+    >>> nnlib.sigmoid_slope([-2, 0, 2]).round(2)
+    array([0.1 , 0.25, 0.1 ])
+    """
     outputs = sigmoid(sums)
     return outputs * (1 - outputs)
 
@@ -35,11 +82,13 @@ def _tanh_slope(sums: Array) -> Array:
     return 1 - np.tanh(sums) ** 2
 
 
-def _relu(sums: Array) -> Array:
+def relu(sums: "Array") -> "Array":
+    """Keep the positive `sums`, and turn the others into 0."""
     return np.maximum(sums, 0.0)
 
 
-def _relu_slope(sums: Array) -> Array:
+def relu_slope(sums: "Array") -> "Array":
+    """1 where `sums` is positive, and 0 elsewhere."""
     return np.greater(sums, 0).astype(float)
 
 
@@ -48,13 +97,13 @@ def _leaky_relu(sums: Array) -> Array:
 
 
 def _leaky_relu_slope(sums: Array) -> Array:
-    return np.maximum(_relu_slope(sums), _LEAK)
+    return np.maximum(relu_slope(sums), _LEAK)
 
 
 ACTIVATIONS = {
     "sigmoid": Activation(sigmoid, sigmoid_slope),
     "tanh": Activation(np.tanh, _tanh_slope),
-    "relu": Activation(_relu, _relu_slope),
+    "relu": Activation(relu, relu_slope),
     "leaky_relu": Activation(_leaky_relu, _leaky_relu_slope),
 }
 

@@ -1,5 +1,7 @@
 """Labelled rows, and the sets that come with the course."""
 
+from __future__ import annotations
+
 import csv
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,10 +15,23 @@ from nnlib._files import bundled
 
 
 class Dataset:
-    """Rows of measurements, each with a label.
+    """Rows of measurements, each with a label. The four parameters are also its attributes.
 
-    inputs: (rows, features); labels: (rows,). `feature_names` has a name a column. `classes` lists the
-    possible labels, by default those that occur, sorted.
+    Parameters
+    ----------
+    inputs : array of shape (rows, features)
+        The measurements.
+    labels : array of shape (rows,)
+        The class of each row.
+    feature_names : list of str, optional
+        One name per column.
+    classes : list, optional
+        The possible labels. By default, those that occur, sorted.
+
+    Examples
+    --------
+    >>> nnlib.Dataset([[1.0, 2.0], [3.0, 4.0]], ["small", "large"])
+    Dataset(2 rows, 2 features, 2 classes)
     """
 
     def __init__(
@@ -44,19 +59,42 @@ class Dataset:
     def __repr__(self) -> str:
         return f"Dataset({len(self)} rows, {len(self.feature_names)} features, {len(self.classes)} classes)"
 
-    def rows(self, which: Any) -> "Dataset":
-        """Only some rows, picked by a list of positions, a slice, or an array of True and False."""
+    def rows(self, which: Any) -> Dataset:
+        """A Dataset with only some of the rows.
+
+        Parameters
+        ----------
+        which : list of int, slice, or array of True and False
+            The rows to keep.
+        """
         return Dataset(self.inputs[which], self.labels[which], self.feature_names, self.classes)
 
-    def columns(self, *names: str) -> "Dataset":
-        """Only the named features, in the order given."""
+    def columns(self, *names: str) -> Dataset:
+        """A Dataset with only some of the features.
+
+        Parameters
+        ----------
+        *names : str
+            The features to keep, in the order wanted.
+        """
         place = {name: position for position, name in enumerate(self.feature_names)}
         which = [_checks.choice(name, "feature", place) for name in names]
         return Dataset(self.inputs[:, which], self.labels, names, self.classes)
 
 
 def data_path(name: str) -> Path:
-    """The path of a file that comes with the course, such as "penguins.csv"."""
+    """The path of a file that comes with the course.
+
+    Parameters
+    ----------
+    name : str
+        The name of the file.
+
+    Examples
+    --------
+    >>> nnlib.data_path("penguins.csv").is_file()
+    True
+    """
     return _checks.choice(
         name, "data file", {path.name: path for path in sorted(bundled("data").glob("*.csv"))}
     )
@@ -70,17 +108,35 @@ def _load(name: str, label_type: type) -> Dataset:
 
 
 def load_iris() -> Dataset:
-    """150 irises of three species, with four measurements each, sorted by species."""
+    """150 irises of three species, with four measurements each, sorted by species.
+
+    Examples
+    --------
+    >>> nnlib.load_iris()
+    Dataset(150 rows, 4 features, 3 classes)
+    """
     return _load("iris.csv", str)
 
 
 def load_wine() -> Dataset:
-    """178 wines from three cultivars of grape, with 13 measurements each, sorted by cultivar."""
+    """178 wines from three cultivars of grape, with 13 measurements each, sorted by cultivar.
+
+    Examples
+    --------
+    >>> nnlib.load_wine()
+    Dataset(178 rows, 13 features, 3 classes)
+    """
     return _load("wine.csv", str)
 
 
 def load_digits() -> Dataset:
-    """1,797 handwritten digits, each 8 by 8 pixels from 0 (paper) to 16 (ink), as rows of 64 numbers."""
+    """1,797 handwritten digits, each 8 by 8 pixels from 0 (paper) to 16 (ink), as rows of 64 numbers.
+
+    Examples
+    --------
+    >>> nnlib.load_digits()
+    Dataset(1797 rows, 64 features, 10 classes)
+    """
     return _load("digits.csv", int)
 
 

@@ -1,7 +1,8 @@
-"""The network: the forward pass, backpropagation and the training loop (lessons 03 and 04)."""
+"""Lesson 03's backprop and lesson 08's training loop, in one object that checks its input."""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -9,32 +10,71 @@ from numpy.typing import ArrayLike
 
 from nnlib import _checks
 from nnlib._checks import Array
-from nnlib._parameters import STARTS, Layers, views
 from nnlib.accuracy import Accuracy, _validate
 from nnlib.activations import Activation, _find_activation
+from nnlib.backprop import backward, forward
 from nnlib.losses import _LOSSES
 from nnlib.optimizers import _OPTIMIZERS
 
-# No working network has a weight near this size; one that gets there has diverged.
-_RUNAWAY = 1e8
+
+def _starting_weights(init: str, rng: np.random.Generator, inputs: int, neurons: int) -> Array:
+    if init == "book":
+        return rng.random((inputs, neurons))
+    if init == "he":
+        return rng.standard_normal((inputs, neurons)) * np.sqrt(2 / inputs)
+    # The sigmoid's slope is a quarter at best, so Glorot and Bengio make its weights four times as large.
+    factor = 4 if init == "glorot_sigmoid" else 1
+    return rng.uniform(-1, 1, (inputs, neurons)) * np.sqrt(6 / (inputs + neurons)) * factor
 
 
 class Network:
-    """Layers of neurons, each feeding the next. With no keywords it is the network of Kopec's book.
+    """Layers of neurons, each feeding the next. With no keywords it follows Kopec's recipe (lesson 04).
 
-    Args:
-        layer_structure: The number of inputs, of neurons in each hidden layer, and of outputs: [4, 6, 3].
-        learning_rate: The size of a step, as a multiple of the gradient.
-        seed: Fixes the starting weights and the shuffling.
-        bias: Give each neuron a bias, which starts at 0.
-        init: The starting weights: "book" (between 0 and 1), "glorot" or "he".
-        activation: For the hidden layers: "sigmoid", "tanh", "relu", "leaky_relu", or an `Activation`.
-        loss: "squared" (half the squared error of sigmoid outputs) or "cross_entropy" (of softmax outputs).
-        optimizer: "sgd", "momentum" or "adam".
-        batch_size: How many rows make one step. Their gradients are averaged.
-        shuffle: Take the rows in a new order in each epoch.
-        weight_decay: Add this multiple of each weight (not of the biases) to its gradient.
-        falling_rate: Let the learning rate fall in a straight line to 0 over each call of `train`.
+    Each setting can be read back, as in `network.batch_size`, and changed between calls of `train`, apart
+    from `layer_structure`, `seed`, `bias` and `init`, which made the network what it is.
+
+    Parameters
+    ----------
+    layer_structure : list of int
+        The number of inputs, of neurons in each hidden layer, and of outputs, such as ``[4, 6, 3]``.
+    learning_rate : float
+        The size of a step, as a multiple of the slopes.
+    seed : int, optional
+        Fixes the starting weights and the shuffling.
+    bias : bool
+        Give each neuron a bias, which starts at 0.
+    init : {"book", "glorot", "glorot_sigmoid", "he"}
+        The starting weights. "book" draws them between 0 and 1. The others centre them on 0, with a spread
+        that suits tanh, the sigmoid and ReLU in turn.
+    activation : {"sigmoid", "tanh", "relu", "leaky_relu"} or Activation
+        What the hidden layers do to their sums.
+    loss : {"squared", "cross_entropy"}
+        Half the squared error of sigmoid outputs, or the cross-entropy of softmax outputs.
+    optimizer : {"sgd", "momentum", "adam"}
+        How slopes become a step.
+    batch_size : int
+        How many rows make one step. Their slopes are averaged.
+    shuffle : bool
+        Take the rows in a new order in each epoch.
+    weight_decay : float
+        Add this multiple of each weight (not of the biases) to its slope.
+    falling_rate : bool
+        Let the learning rate fall in a straight line to 0 over each call of `train`.
+
+    Attributes
+    ----------
+    weights : list of arrays of shape (inputs, neurons)
+        One array per layer. Assign to the whole list or to one layer.
+    biases : list of arrays of shape (neurons,)
+        One array per layer. Without ``bias=True`` they are zeros that cannot be changed.
+
+    Examples
+    --------
+    >>> corners, xor = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    >>> network = nnlib.Network([2, 4, 1], learning_rate=5, seed=0, bias=True, batch_size=4)
+    >>> errors = network.train(corners, xor, epochs=1000)
+    >>> network.outputs(corners).round().ravel()
+    array([0., 1., 1., 0.])
     """
 
     def __init__(
@@ -55,127 +95,174 @@ class Network:
     ) -> None:
         self.layer_structure = sizes = _checks.structure(layer_structure)
         self.learning_rate = _checks.amount(learning_rate, "learning_rate", 0.3)
-        self._bias, self._shuffle, self._falling_rate = bias, shuffle, falling_rate
-        self._activation = _find_activation(activation)
-        self._loss = _checks.choice(loss, "loss", _LOSSES)
-        self._softmax = loss == "cross_entropy"
-        if self._softmax and sizes[-1] == 1:
-            raise ValueError("softmax over one output is always 1. Use an output a class, or loss='squared'.")
-        self._optimizer = _checks.choice(optimizer, "optimizer", _OPTIMIZERS)()
-        self._batch_size = _checks.whole(batch_size, "batch_size")
-        self._weight_decay = _checks.amount(weight_decay, "weight_decay", 0.001, zero_allowed=True)
+        self.seed, self.bias, self.init = seed, bias, init
+        self.activation, self.loss, self.optimizer = activation, loss, optimizer
+        self.batch_size, self.shuffle = batch_size, shuffle
+        self.weight_decay, self.falling_rate = weight_decay, falling_rate
         self._rng = _checks.generator(seed)
-        start = _checks.choice(init, "init", STARTS)
-        self._weights = Layers([start(self._rng, *shape) for shape in zip(sizes, sizes[1:])], "weights")
-        self._biases = Layers([np.zeros(size) for size in sizes[1:]], "biases", locked=not bias)
+        weights = [_starting_weights(init, self._rng, *shape) for shape in zip(sizes, sizes[1:])]
+        self.weights: list[Array] = weights
+        self.biases: list[Array] = [np.zeros(neurons) for neurons in sizes[1:]]
 
-    def __repr__(self) -> str:
-        return f"Network({self.layer_structure}, learning_rate={self.learning_rate})"
+    def train(
+        self, inputs: ArrayLike, expecteds: ArrayLike, epochs: int = 1, row_weights: ArrayLike | None = None
+    ) -> Array:
+        """Go on learning from the current weights. If that fails or is interrupted, they stay as they were.
 
-    @property
-    def weights(self) -> list[Array]:
-        """An array a layer, (inputs, neurons). Assign to the whole list or to one layer."""
-        return self._weights
+        Parameters
+        ----------
+        inputs : array of shape (rows, inputs)
+            The scaled training rows.
+        expecteds : array of shape (rows, outputs)
+            The outputs wanted for each row, from `one_hot`.
+        epochs : int
+            How many times to go through the rows.
+        row_weights : array of shape (rows,), optional
+            How much each row's error counts (lesson 13). By default each counts once.
 
-    @weights.setter
-    def weights(self, arrays: Sequence[ArrayLike]) -> None:
-        self._weights = self._weights.replaced(arrays)
+        Returns
+        -------
+        array of shape (epochs,)
+            Each epoch's error: the mean over its rows, each taken just before the step that it caused.
+        """
+        inputs, expecteds, counts = _checks.training(self, inputs, expecteds, epochs, row_weights)
+        weights, biases, loss = self.weights, self.biases, _LOSSES[self.loss]
+        activation, slope = self._activation
+        starts = range(0, len(inputs), self.batch_size)
+        outputs, errors = np.zeros(expecteds.shape), np.zeros(epochs)
 
-    @property
-    def biases(self) -> list[Array]:
-        """An array a layer, (neurons,). Without `bias=True` they are zeros that cannot be changed."""
-        return self._biases
+        with _checks.undone_if_it_fails(self):
+            for epoch in range(epochs):
+                order = self._rng.permutation(len(inputs)) if self.shuffle else np.arange(len(inputs))
+                rows, wanted = inputs[order], expecteds[order]
+                for step, start in enumerate(starts):
+                    batch = slice(start, start + self.batch_size)
+                    sums, signals = forward(rows[batch], weights, biases, activation, loss.output)
+                    outputs[batch] = signals[-1]
+                    deltas = loss.deltas(signals[-1], wanted[batch])
+                    if row_weights is not None:
+                        deltas = deltas * counts[order[batch], None]
+                    for_weights, for_biases = backward(sums, signals, deltas, weights, slope)
+                    if self.weight_decay:
+                        for_weights = [
+                            slopes + self.weight_decay * layer for slopes, layer in zip(for_weights, weights)
+                        ]
 
-    @biases.setter
-    def biases(self, arrays: Sequence[ArrayLike]) -> None:
-        self._biases = self._biases.replaced(arrays)
+                    done = (epoch * len(starts) + step) / (epochs * len(starts))
+                    rate = self.learning_rate * (1 - done) if self.falling_rate else self.learning_rate
+                    weights = self._step(weights, for_weights, self._weight_memories, rate)
+                    if self.bias:
+                        biases = self._step(biases, for_biases, self._bias_memories, rate)
 
-    def _forward(
-        self, inputs: Array, weights: list[Array], biases: list[Array]
-    ) -> tuple[list[Array], list[Array]]:
-        """Each layer's sums, and the signals (the inputs, then each layer's outputs): (rows, neurons)."""
-        sums, signals = [], [inputs]
-        for layer in range(len(weights)):
-            sums.append(signals[-1] @ weights[layer] + biases[layer])
-            function = self._activation.function if layer < len(weights) - 1 else self._loss.output
-            signals.append(function(sums[-1]))
-        return sums, signals
+                errors[epoch] = (counts[order] * loss.error(outputs, wanted)).mean()
+                _checks.not_diverged(weights + biases, epoch, self.learning_rate)
 
-    def _backward(
-        self, sums: list[Array], signals: list[Array], expecteds: Array, weights: list[Array]
+            self.weights = weights
+            if self.bias:
+                self.biases = biases
+        return errors
+
+    def _step(
+        self, layers: list[Array], slopes: list[Array], memories: list[Any], rate: float
     ) -> list[Array]:
-        """The gradient of the mean error: an array for each layer's weights, then for each layer's biases."""
-        deltas = [self._loss.deltas(signals[-1], expecteds) / len(expecteds)]
-        for layer in reversed(range(len(weights) - 1)):
-            deltas.insert(0, (deltas[0] @ weights[layer + 1].T) * self._activation.slope(sums[layer]))
-        gradients = [signal.T @ delta for signal, delta in zip(signals, deltas)]
-        return gradients + [delta.sum(axis=0) for delta in deltas] if self._bias else gradients
+        """Each layer's array after one step of the optimiser, which also updates that layer's memory."""
+        step, _ = _OPTIMIZERS[self.optimizer]
+        moved = list(layers)
+        for layer in range(len(layers)):
+            moved[layer], memories[layer] = step(layers[layer], slopes[layer], memories[layer], rate)
+        return moved
+
+    def outputs(self, inputs: ArrayLike) -> Array:
+        """The network's answer.
+
+        Parameters
+        ----------
+        inputs : array of shape (rows, inputs), or (inputs,) for one row
+            Scaled as the training rows were.
+
+        Returns
+        -------
+        array of shape (rows, outputs), or (outputs,) for one row
+        """
+        return self.layer_outputs(inputs)[-1]
 
     def layer_outputs(self, inputs: ArrayLike) -> list[Array]:
-        """What every layer says, from the first hidden layer to the output layer, for one row or many."""
+        """What every layer says, from the first hidden layer to the output layer.
+
+        Parameters
+        ----------
+        inputs : array of shape (rows, inputs), or (inputs,) for one row
+            Scaled as the training rows were.
+
+        Returns
+        -------
+        list of arrays of shape (rows, neurons), or (neurons,) for one row
+        """
         rows = _checks.network_inputs(inputs, self.layer_structure[0])
+        functions = self._activation.function, _LOSSES[self.loss].output
         with np.errstate(all="ignore"):
-            _, signals = self._forward(np.atleast_2d(rows), self._weights, self._biases)
+            _, signals = forward(np.atleast_2d(rows), self.weights, self.biases, *functions)
         if not np.isfinite(signals[-1]).all():
             raise ValueError(
                 "the outputs are not numbers. Scale the inputs, and check any weights that you set."
             )
         return [signal[0] if rows.ndim == 1 else signal for signal in signals[1:]]
 
-    def outputs(self, inputs: ArrayLike) -> Array:
-        """The network's answer: (inputs,) gives (outputs,), and (rows, inputs) gives (rows, outputs)."""
-        return self.layer_outputs(inputs)[-1]
-
-    def train(self, inputs: ArrayLike, expecteds: ArrayLike, epochs: int = 1) -> Array:
-        """Go on learning from the current weights. inputs: (rows, inputs); expecteds: (rows, outputs).
-
-        Returns the error of each epoch: the mean over its rows, each taken just before the step that it
-        caused. If training fails or is interrupted, the network stays as it was.
-        """
-        inputs = np.atleast_2d(_checks.network_inputs(inputs, self.layer_structure[0]))
-        expecteds = _checks.expecteds(expecteds, inputs, self.layer_structure[-1], self._softmax)
-        errors = np.empty(_checks.whole(epochs, "epochs", least=0))
-        _checks.amount(self.learning_rate, "learning_rate", 0.3)
-
-        # Work on copies. All the numbers lie in one flat array, so the optimiser moves them in one go.
-        optimizer, rng, layers = deepcopy(self._optimizer), deepcopy(self._rng), len(self._weights)
-        learned = self._weights + self._biases if self._bias else self._weights
-        flat = np.concatenate(learned, axis=None)
-        arrays = views(flat, learned)
-        weights, biases = arrays[:layers], arrays[layers:] or self._biases
-        decayed = slice(sum(array.size for array in weights))
-        starts = range(0, len(inputs), self._batch_size)
-        outputs = np.empty_like(expecteds)
-
-        with np.errstate(all="ignore"):
-            for epoch in range(epochs):
-                order = rng.permutation(len(inputs)) if self._shuffle else slice(None)
-                rows, wanted = inputs[order], expecteds[order]
-                for step, start in enumerate(starts, epoch * len(starts)):
-                    batch = slice(start, start + self._batch_size)
-                    sums, signals = self._forward(rows[batch], weights, biases)
-                    gradient = np.concatenate(
-                        self._backward(sums, signals, wanted[batch], weights), axis=None
-                    )
-                    if self._weight_decay:
-                        gradient[decayed] += self._weight_decay * flat[decayed]
-                    left = 1 - step / (epochs * len(starts)) if self._falling_rate else 1
-                    optimizer.step(flat, gradient, self.learning_rate * left)
-                    outputs[batch] = signals[-1]
-                errors[epoch] = self._loss.error(outputs, wanted).mean()
-                if not np.abs(flat).max() < _RUNAWAY:
-                    raise ValueError(
-                        f"training diverged in epoch {epoch + 1}: the weights grew without limit. Lower the "
-                        f"learning rate from {self.learning_rate:g}, and check that the inputs are scaled."
-                    )
-
-        self._optimizer, self._rng, self.weights = optimizer, rng, weights
-        if self._bias:
-            self.biases = biases
-        return errors
-
     def validate(
         self, inputs: ArrayLike, labels: ArrayLike, interpret_output: Callable[[Array], Any]
     ) -> Accuracy:
-        """Count the rows whose output, put through `interpret_output`, is their label. Learns nothing."""
+        """Count the rows that the network gets right. It learns nothing from them.
+
+        Parameters
+        ----------
+        inputs : array of shape (rows, inputs)
+            Scaled as the training rows were.
+        labels : array of shape (rows,)
+            The true class of each row.
+        interpret_output : function
+            From one row of outputs to a label, such as ``nnlib.interpreter(classes)``.
+
+        Returns
+        -------
+        Accuracy
+        """
         return _validate(np.atleast_2d(self.outputs(inputs)), labels, interpret_output)
+
+    def __repr__(self) -> str:
+        changed = [
+            f", {name}={getattr(self, name)!r}"
+            for name, default in _DEFAULTS.items()
+            if getattr(self, name) != default
+        ]
+        return f"Network({self.layer_structure}, learning_rate={self.learning_rate}{''.join(changed)})"
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """Every setting passes through here, so it is checked whether it is given at the start or later."""
+        if name in ("layer_structure", "seed", "bias", "init") and hasattr(self, name):
+            raise ValueError(f"{name} is fixed once a network is made. Make a new Network with that {name}.")
+        if name == "init":
+            _checks.choice(value, name, dict.fromkeys(["book", "glorot", "glorot_sigmoid", "he"]))
+        elif name == "activation":
+            self._activation: Activation = _find_activation(value)
+        elif name == "loss":
+            _checks.choice(value, name, _LOSSES)
+            _checks.enough_outputs(value, self.layer_structure[-1])
+        elif name == "optimizer":
+            _, first_memory = _checks.choice(value, name, _OPTIMIZERS)
+            self._weight_memories: list[Any] = [first_memory] * (len(self.layer_structure) - 1)
+            self._bias_memories: list[Any] = self._weight_memories.copy()
+        elif name == "batch_size":
+            value = _checks.whole(value, name)
+        elif name == "weight_decay":
+            value = _checks.amount(value, name, 0.001, zero_allowed=True)
+        elif name in ("weights", "biases"):
+            locked = name == "biases" and not self.bias
+            value = (
+                getattr(self, name).replaced(value)
+                if hasattr(self, name)
+                else _checks.Layers(value, name, locked)
+            )
+        super().__setattr__(name, value)
+
+
+_DEFAULTS: dict[str, Any] = Network.__init__.__kwdefaults__ or {}

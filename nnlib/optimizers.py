@@ -1,4 +1,10 @@
-"""From a gradient to a step (lessons 02 and 08). Each treats every number alike, so any shape will do."""
+"""From slopes to a step (lessons 02 and 08).
+
+Each step takes an array of weights or biases, their slopes, and what it remembers of earlier steps. It
+returns the new values and the new memory, and treats every number alike, so any shape will do.
+"""
+
+from __future__ import annotations
 
 from typing import Any
 
@@ -7,47 +13,39 @@ import numpy as np
 from nnlib._checks import Array
 
 
-class _SGD:
-    """Step straight downhill."""
-
-    def step(self, parameters: Array, gradient: Array, rate: Any) -> None:
-        parameters -= rate * gradient
+def batches(order: Any, batch_size: int) -> list[Any]:
+    """Cut the row numbers in `order` into pieces of `batch_size`. The last piece may be shorter."""
+    return [order[start : start + batch_size] for start in range(0, len(order), batch_size)]
 
 
-class _Momentum(_SGD):
+def sgd_step(values: Array, slopes: Array, memory: None, learning_rate: float) -> tuple[Array, None]:
+    """Step straight downhill. There is nothing to remember."""
+    return values - learning_rate * slopes, memory
+
+
+def momentum_step(values: Array, slopes: Array, velocity: Any, learning_rate: float) -> tuple[Array, Array]:
     """Keep nine tenths of the last step's direction, like a rolling ball."""
-
-    velocity: Any = 0.0
-
-    def step(self, parameters: Array, gradient: Array, rate: Any) -> None:
-        self.velocity = 0.9 * self.velocity + gradient
-        parameters -= rate * self.velocity
+    velocity = 0.9 * velocity + slopes
+    return values - learning_rate * velocity, velocity
 
 
-class _Adam(_SGD):
-    """Divide each weight's recent gradient by its recent size, so all move at about the same pace.
+def adam_step(values: Array, slopes: Array, memory: Any, learning_rate: float) -> tuple[Array, Any]:
+    """Divide each number's recent slope by its recent size, so that all move at about the same pace.
 
-    Kingma and Ba (2015), with their constants.
+    The method and its constants are those of Kingma and Ba (2015).
     """
-
-    gradients: Any = 0.0  # A running total, in which older steps count for less and less.
-    squares: Any = 0.0
-    steps = 0
-
-    def step(self, parameters: Array, gradient: Array, rate: Any) -> None:
-        self.steps += 1
-        self.gradients *= 0.9
-        self.gradients += gradient
-        self.squares *= 0.999
-        self.squares += gradient * gradient
-        # The step is rate * mean gradient / (root of the mean square + 1e-8). A total becomes a mean when
-        # divided by how many steps it is worth, and it is quicker to divide the rate than the arrays.
-        count, root_count = (1 - 0.9**self.steps) / 0.1, ((1 - 0.999**self.steps) / 0.001) ** 0.5
-        move = np.sqrt(self.squares)
-        move += 1e-8 * root_count
-        np.divide(self.gradients, move, out=move)
-        move *= rate * root_count / count
-        parameters -= move
+    mean, mean_square, steps = memory
+    steps = steps + 1
+    mean = 0.9 * mean + 0.1 * slopes
+    mean_square = 0.999 * mean_square + 0.001 * slopes**2
+    # Both means start at 0, so at first they are too small. The two divisions by 1 - ... make up for that.
+    size = np.sqrt(mean_square / (1 - 0.999**steps)) + 1e-8
+    return values - learning_rate / (1 - 0.9**steps) * mean / size, (mean, mean_square, steps)
 
 
-_OPTIMIZERS = {"sgd": _SGD, "momentum": _Momentum, "adam": _Adam}
+# Each optimiser's step, and its memory before the first one.
+_OPTIMIZERS: dict[str, tuple[Any, Any]] = {
+    "sgd": (sgd_step, None),
+    "momentum": (momentum_step, 0),
+    "adam": (adam_step, (0, 0, 0)),
+}

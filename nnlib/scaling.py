@@ -1,5 +1,7 @@
 """Bringing columns to a common range (lesson 01)."""
 
+from __future__ import annotations
+
 from typing import Self
 
 import numpy as np
@@ -20,12 +22,24 @@ class _Scaler:
         raise NotImplementedError
 
     def fit(self, inputs: ArrayLike) -> Self:
-        """Learn from the training rows, (rows, features). Returns the scaler."""
+        """Learn each column's offset and spread, and return the scaler.
+
+        Parameters
+        ----------
+        inputs : array of shape (rows, features)
+            The training rows, and no others.
+        """
         self.offset, self.spread = self._measure(_checks.table(inputs))
         return self
 
     def transform(self, inputs: ArrayLike) -> Array:
-        """Scale one row or many with what `fit` learned. Returns a new array."""
+        """Scale with what `fit` learned, and return a new array of the same shape.
+
+        Parameters
+        ----------
+        inputs : array of shape (rows, features), or (features,) for one row
+            Any rows with the columns that `fit` saw.
+        """
         if not hasattr(self, "offset"):
             raise ValueError("this scaler has learned nothing yet. Call .fit(training_inputs) first.")
         rows = _checks.table(inputs, one_row_allowed=True)
@@ -41,7 +55,14 @@ class _Scaler:
 
 
 class MinMaxScaler(_Scaler):
-    """Makes each training column run from 0 to 1. A constant column is given a range of 1."""
+    """Makes each training column run from 0 to 1. A constant column is given a range of 1.
+
+    Examples
+    --------
+    >>> nnlib.MinMaxScaler().fit([[10], [20]]).transform([[15], [25]])
+    array([[0.5],
+           [1.5]])
+    """
 
     @staticmethod
     def _measure(inputs: Array) -> tuple[Array, Array]:
@@ -50,7 +71,14 @@ class MinMaxScaler(_Scaler):
 
 
 class StandardScaler(_Scaler):
-    """Gives each training column a mean of 0 and a standard deviation of 1. A constant column becomes 0."""
+    """Gives each training column a mean of 0 and a standard deviation of 1. A constant column becomes 0.
+
+    Examples
+    --------
+    >>> nnlib.StandardScaler().fit([[10], [20]]).transform([[15], [25]])
+    array([[0.],
+           [2.]])
+    """
 
     @staticmethod
     def _measure(inputs: Array) -> tuple[Array, Array]:

@@ -1,5 +1,7 @@
 """Setting rows aside for a test (lesson 00)."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
@@ -12,10 +14,31 @@ from nnlib.datasets import Dataset
 def split(
     dataset: Dataset, test_size: float, seed: Any = None, *, stratify: bool = False, shuffle: bool = True
 ) -> tuple[Dataset, Dataset]:
-    """Shuffle the rows and return (train, test).
+    """Shuffle the rows, and set some aside for a test.
 
-    `test_size` is a number of rows, or a fraction of them. With `stratify`, each class has about the same
-    share of the test rows as of the whole. Without `shuffle`, the test rows are the last ones.
+    Parameters
+    ----------
+    dataset : Dataset
+        The rows to split.
+    test_size : int or float
+        A number of rows, or a fraction of them.
+    seed : int, optional
+        Fixes the shuffle.
+    stratify : bool
+        Give each class about the same share of the test rows as it has of the whole.
+    shuffle : bool
+        If False, the test rows are the last ones.
+
+    Returns
+    -------
+    (train, test)
+        Two Datasets.
+
+    Examples
+    --------
+    >>> train, test = nnlib.split(nnlib.load_iris(), test_size=10, seed=0)
+    >>> len(train), len(test)
+    (140, 10)
     """
     if not isinstance(dataset, Dataset):
         raise ValueError("split takes a Dataset. Make one with nnlib.Dataset(inputs, labels).")

@@ -1,6 +1,7 @@
-"""One piece of work: split, scale, train and score a crowd. This is what joblib sends to a worker."""
+"""The piece of work that joblib sends to a worker: split, scale, train and score a stack of networks."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,10 +10,10 @@ from numpy.typing import NDArray
 
 from nnlib import _checks
 from nnlib._checks import Array
-from nnlib.experiments._crowd import Crowd
-from nnlib.experiments._layouts import arranged, layout_for
 from nnlib.experiments._recipe import Recipe
 from nnlib.experiments._splits import Rows, Splits
+from nnlib.experiments._stacked import StackedNetworks
+from nnlib.optimizers import batches
 from nnlib.scaling import MinMaxScaler, StandardScaler
 
 Tick = Callable[[int], Any] | None  # Told after each epoch how many networks have had it.
@@ -47,60 +48,53 @@ class Chunk:
     record: bool
 
     def scores(self, tick: Tick = None) -> Scores:
-        return self.train(tick)[1].part(slice(len(self.runs)))
+        from threadpoolctl import threadpool_limits
 
-    def train(self, tick: Tick = None) -> tuple[Crowd, Scores]:
-        layout = layout_for(self.recipe)
-        # Any spare places in the crowd go to copies, whose scores are thrown away.
-        width = layout.width(len(self.runs))
-        runs, rates = np.resize(self.runs, width).tolist(), np.resize(self.rates, width)
+        # BLAS rounds by how it shares a product among threads, and their number changes with n_jobs.
+        one_thread = threadpool_limits(1, user_api="blas") if self.recipe.is_large else nullcontext()
+        with np.errstate(all="ignore"), one_thread:
+            return self.train(tick)[1].part(slice(len(self.runs)))
+
+    def train(self, tick: Tick = None) -> tuple[StackedNetworks, Scores]:
+        # A lone network gets a twin, since numpy would drop an axis of 1 and then add in another order.
+        count = max(len(self.runs), 2)
+        runs, rates = np.resize(self.runs, count).tolist(), np.resize(self.rates, count)
         seeds = [self.splits.network_seed(0 if self.same_weights else run) for run in runs]
-        rows = {run: self.splits.rows(run) for run in set(runs)}
-        train, test = np.array([rows[run][0] for run in runs]), np.array([rows[run][1] for run in runs])
-        crowd = Crowd(self.recipe, seeds, rates, train.shape[1])
-        with np.errstate(all="ignore"), layout.tuned():
-            return crowd, self._follow(crowd, train, test, tick)
-
-    def _follow(self, crowd: Crowd, train: Rows, test: Rows, tick: Tick) -> Scores:
-        """train, test: (networks, rows), the positions of each network's rows in the dataset."""
+        stack = StackedNetworks(self.recipe, seeds, rates)
+        train, test = map(np.array, zip(*map(self.splits.rows, runs)))
         classes = self.splits.positions
-        train_stack, test_stack = _scaled(self.splits.dataset.inputs, train, test, self.recipe.scaler)
-        one_hot_stack = np.eye(self.recipe.layers[-1]).take(classes[train], axis=0)
-        inputs, expecteds = arranged(train_stack, crowd.layout), arranged(one_hot_stack, crowd.layout)
-        on_train, on_test = crowd.forward(inputs), crowd.forward(arranged(test_stack, crowd.layout))
-        train_classes, test_classes = classes[train.T], classes[test.T]
+        inputs, test_inputs = map(
+            stack.arranged, _scaled(self.splits.dataset.inputs, train, test, self.recipe.scaler)
+        )
+        expecteds = stack.arranged(np.eye(len(self.splits.dataset.classes))[classes[train]])
 
-        scores, diverged = Scores.blank(len(train), len(self.stops)), np.zeros(len(train), dtype=bool)
-        outputs, done = np.empty_like(expecteds) if self.record else None, 0
+        scores, diverged, done = Scores.blank(count, len(self.stops)), np.zeros(count, dtype=bool), 0
         for column, stop in enumerate(self.stops):
             while done < stop and not diverged.all():
-                if self.recipe.options["shuffle"]:
-                    inputs, expecteds = crowd.shuffled(train_stack, one_hot_stack)
-                crowd.train_epoch(inputs, expecteds, done, outputs)
-                diverged |= crowd.diverged()
+                scores.error[:, column] = stack.train_epoch(inputs, expecteds, done, self.record)
+                diverged |= stack.diverged()
                 done += 1
                 if tick:
                     tick(len(self.runs))
-            scores.correct[:, column] = _correct(on_test(), test_classes)
-            scores.train_correct[:, column] = _correct(on_train(), train_classes)
-            if outputs is not None and done:
-                scores.error[:, column] = crowd.errors(outputs, expecteds)
+            scores.correct[:, column] = _correct(stack, test_inputs, classes[test.T])
+            scores.train_correct[:, column] = _correct(stack, inputs, classes[train.T])
             scores.diverged[:, column] = diverged
         scores.correct[scores.diverged] = scores.train_correct[scores.diverged] = 0
         scores.error[scores.diverged] = np.inf
-        return scores
+        return stack, scores
 
 
-def _correct(outputs: Array, classes: Rows) -> NDArray[np.int64]:
-    """outputs: (rows, classes, networks); classes: (rows, networks). An output that is no number is wrong."""
+def _correct(stack: StackedNetworks, inputs: Array, classes: Rows) -> NDArray[np.int64]:
+    """classes: (rows, networks). An output that is no number is wrong."""
+    # A few rows at a time, to keep the hidden layers' signals small.
+    outputs = np.concatenate([stack.forward(rows)[1][-1] for rows in batches(inputs, 16)])
     return ((outputs.argmax(axis=1) == classes) & np.isfinite(outputs).all(axis=1)).sum(axis=0)
 
 
 def _scaled(inputs: Array, train: Rows, test: Rows, scaler: Any) -> tuple[Array, Array]:
     """Each run's training and test inputs, (networks, rows, features), scaled by its own training rows."""
-    if scaler in (MinMaxScaler, StandardScaler) and inputs.shape[1] > 1:
-        # Ours measure along the first axis, so one call measures every run. With a single feature,
-        # numpy would add up a chunk of one run in another order than a chunk of many.
+    if scaler in (MinMaxScaler, StandardScaler):
+        # Ours measure along the first axis, so one call measures every run.
         offset, spread = (array[:, None] for array in scaler._measure(inputs.take(train.T, axis=0)))
         return (inputs.take(train, axis=0) - offset) / spread, (inputs.take(test, axis=0) - offset) / spread
     train_stack, test_stack = inputs.take(train, axis=0), inputs.take(test, axis=0)

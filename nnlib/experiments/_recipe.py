@@ -1,20 +1,14 @@
 """Everything that is decided about a run before its rows and starting weights are drawn, checked once."""
 
 from collections.abc import Sequence
-from inspect import signature
 from typing import Any
 
 from nnlib import _checks
 from nnlib.datasets import Dataset
-from nnlib.network import Network
+from nnlib.network import _DEFAULTS, Network
 from nnlib.scaling import MinMaxScaler
 
-NETWORK_DEFAULTS = {
-    name: parameter.default
-    for name, parameter in signature(Network).parameters.items()
-    if parameter.kind is parameter.KEYWORD_ONLY
-}
-SETTINGS = ["layers", "learning_rate", "epochs", "scaler", *NETWORK_DEFAULTS]
+SETTINGS = dict.fromkeys(["layer_structure", "learning_rate", "epochs", "scaler", *_DEFAULTS])
 
 
 class Recipe:
@@ -22,26 +16,30 @@ class Recipe:
         self,
         dataset: Dataset,
         /,
-        layers: Sequence[int],
+        layer_structure: Sequence[int],
         learning_rate: float,
         epochs: int,
         scaler: Any = MinMaxScaler,
         **options: Any,
     ) -> None:
         for name in options:
-            _checks.choice(name, "setting", dict.fromkeys(SETTINGS))
-        self.options = NETWORK_DEFAULTS | options
+            _checks.choice(name, "setting", SETTINGS)
+        self.options = _DEFAULTS | options
         # A lone network checks the options, and turns their names into functions.
-        self.model = Network(layers, learning_rate, 0, **self.options)
+        self.model = Network(layer_structure, learning_rate, 0, **self.options)
         self.layers, self.learning_rate = self.model.layer_structure, self.model.learning_rate
         self.weight_count = sum(weights.size for weights in self.model.weights)
+        # The measured sizes of a step at which BLAS starts to win. The two ways to multiply round
+        # differently, so the choice must not depend on the number of runs.
+        batch_size = self.model.batch_size
+        self.is_large = batch_size * self.weight_count > (1000 if batch_size == 1 else 400)
         self.epochs = _checks.whole(epochs, "epochs", least=0)
         self.scaler = _checked_scaler(scaler)
         _checks.network_inputs(dataset.inputs, self.layers[0])
         if self.layers[-1] != (classes := len(dataset.classes)):
             raise ValueError(
-                f"this network gives {self.layers[-1]} outputs a row, but the data has {classes} classes. "
-                f"Make the last number of layers {classes}."
+                f"this network gives {self.layers[-1]} outputs per row, but the data has {classes} classes. "
+                f"Make the last number of layer_structure {classes}."
             )
 
     def network(self, seed: Any) -> Network:

@@ -1,8 +1,11 @@
 """One recipe, tried on many splits (lesson 06)."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 
+from nnlib import _checks
 from nnlib.datasets import Dataset
 from nnlib.experiments._recipe import Recipe
 from nnlib.experiments._runs import Runs
@@ -11,9 +14,10 @@ from nnlib.experiments._splits import Folds, Holdouts
 from nnlib.scaling import MinMaxScaler
 
 
+@_checks.also_called(layers="layer_structure")
 def repeat(
     dataset: Dataset,
-    layers: Sequence[int],
+    layer_structure: Sequence[int],
     learning_rate: float,
     *,
     epochs: int,
@@ -35,32 +39,61 @@ def repeat(
     Calls with the same seed are paired: run i has the same split whatever the recipe, and is the same
     however many runs there are.
 
-    Args:
-        dataset: The rows, unscaled.
-        layers: As `Network`'s layer_structure: [4, 6, 3].
-        learning_rate: As for `Network`.
-        epochs: How long each network trains.
-        test_size: As for `split`: a number of rows, or a fraction of them.
-        runs: How many networks to train.
-        seed: Fixes every split, starting weight and shuffle.
-        stratify: As for `split`.
-        scaler: A class with `fit` and `transform`, fitted on each run's training rows, or None.
-        same_split: Give every run the split of run 0.
-        same_weights: Give every run the starting weights, and any shuffling, of run 0.
-        record: Keep the error and the accuracies of every epoch.
-        n_jobs: How many processes to use; -1 is one a core. One, unless `joblib.parallel_config` says more.
-        chunk_size: The most networks to train as one array. Like `n_jobs`, it never changes a result.
-        progress: Whether to show a bar. By default, only for long work, judged by its amount.
-        network_options: Any keyword of `Network`, such as `bias=True`.
+    Parameters
+    ----------
+    dataset : Dataset
+        The rows, unscaled.
+    layer_structure : list of int
+        As for `Network`, such as ``[4, 6, 3]``. It can also be given as ``layers``.
+    learning_rate : float
+        As for `Network`.
+    epochs : int
+        How long each network trains.
+    test_size : int or float
+        As for `split`: a number of rows, or a fraction of them.
+    runs : int
+        How many networks to train.
+    seed : int, optional
+        Fixes every split, starting weight and shuffle.
+    stratify : bool
+        As for `split`.
+    scaler : class or None
+        A class with `fit` and `transform`. Each run fits one on its own training rows.
+    same_split : bool
+        Give every run the split of run 0.
+    same_weights : bool
+        Give every run the starting weights, and any shuffling, of run 0.
+    record : bool
+        Keep the error and the accuracies of every epoch.
+    n_jobs : int, optional
+        How many processes to use; -1 is one per core. One, unless `joblib.parallel_config` says more.
+    chunk_size : int, optional
+        The most networks to train as one array. Like `n_jobs`, it never changes a result.
+    progress : bool, optional
+        Whether to show a bar. By default, only for long work, judged by its amount.
+    **network_options
+        Any keyword of `Network`, such as ``bias=True``.
+
+    Returns
+    -------
+    Runs
+        Every run's score, with their `mean` and `spread`.
+
+    Examples
+    --------
+    >>> runs = nnlib.repeat(nnlib.load_iris(), [4, 6, 3], 0.3, epochs=20, test_size=10, runs=5, seed=0)
+    >>> runs.correct.shape, runs.total
+    ((5,), 10)
     """
     splits = Holdouts(dataset, seed, test_size, runs, stratify, same_split)
-    recipe = Recipe(dataset, layers, learning_rate, epochs, scaler, **network_options)
+    recipe = Recipe(dataset, layer_structure, learning_rate, epochs, scaler, **network_options)
     return run([recipe], splits, same_weights, record, n_jobs, chunk_size, progress)[0]
 
 
+@_checks.also_called(layers="layer_structure")
 def cross_validate(
     dataset: Dataset,
-    layers: Sequence[int],
+    layer_structure: Sequence[int],
     learning_rate: float,
     *,
     epochs: int,
@@ -77,9 +110,28 @@ def cross_validate(
 ) -> Runs:
     """Test a fresh network on each of `folds` stratified folds, after training it on the others.
 
-    Each of the `repeats` deals the folds afresh; the first deals those of `nnlib.folds` with the same seed.
-    Run `repeat * folds + fold` is tested on that fold. The other arguments are those of `repeat`.
+    Parameters
+    ----------
+    dataset, layer_structure, learning_rate, epochs
+        As for `repeat`: the unscaled rows, and the network to train on them.
+    folds : int
+        How many folds to deal the rows into.
+    repeats : int
+        How often to deal them afresh. The first deal is that of `nnlib.folds` with the same seed.
+    seed, scaler, same_weights, record, n_jobs, chunk_size, progress, **network_options
+        As for `repeat`.
+
+    Returns
+    -------
+    Runs
+        Run number ``repeat * folds + fold`` was tested on that fold.
+
+    Examples
+    --------
+    >>> runs = nnlib.cross_validate(nnlib.load_iris(), [4, 6, 3], 0.3, epochs=2, folds=3, repeats=2, seed=0)
+    >>> runs.total
+    array([50, 50, 50, 50, 50, 50])
     """
     splits = Folds(dataset, seed, folds, repeats)
-    recipe = Recipe(dataset, layers, learning_rate, epochs, scaler, **network_options)
+    recipe = Recipe(dataset, layer_structure, learning_rate, epochs, scaler, **network_options)
     return run([recipe], splits, same_weights, record, n_jobs, chunk_size, progress)[0]

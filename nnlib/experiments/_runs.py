@@ -1,5 +1,7 @@
 """What came of trying one recipe many times."""
 
+from __future__ import annotations
+
 import numpy as np
 
 from nnlib import _checks
@@ -16,14 +18,22 @@ class Runs:
 
     A run that diverged gives no answers: it stays in every array and in the mean, with no row correct.
 
-    Attributes:
-        correct: The number of test rows that each run got right, (runs,).
-        total: The number of test rows. Folds can differ in size, so from cross-validation it is (runs,).
-        accuracy: `correct / total`, (runs,).
-        train_accuracy: The same share for the rows that each run trained on, (runs,).
-        diverged: True for each run whose weights grew without limit, (runs,).
-        mean: The mean of `accuracy`.
-        spread: Its standard deviation: how far one run typically lies from the mean.
+    Attributes
+    ----------
+    correct
+        The number of test rows that each run got right, (runs,).
+    total
+        The number of test rows. Folds can differ in size, so from cross-validation it is (runs,).
+    accuracy
+        `correct / total`, (runs,).
+    train_accuracy
+        The same share for the rows that each run trained on, (runs,).
+    diverged
+        True for each run whose weights grew without limit, (runs,).
+    mean
+        The mean of `accuracy`.
+    spread
+        Its standard deviation: how far one run typically lies from the mean.
     """
 
     def __init__(
@@ -62,11 +72,23 @@ class Runs:
         return self._recorded().train_correct / np.reshape(self._train_total, (-1, 1))
 
     def split(self, run: int) -> tuple[Dataset, Dataset]:
-        """The (train, test) rows of one run, unscaled."""
+        """The (train, test) rows of one run, unscaled.
+
+        Parameters
+        ----------
+        run : int
+            The run's number, from 0.
+        """
         return self._splits.datasets(self._checked(run))
 
     def network(self, run: int) -> Network:
-        """An untrained `Network` that retraces one run, if it is trained on that run's scaled rows."""
+        """An untrained `Network` that retraces one run, if it is trained on that run's scaled rows.
+
+        Parameters
+        ----------
+        run : int
+            The run's number, from 0.
+        """
         run = self._checked(run)
         return self._recipe.network(self._splits.network_seed(0 if self._same_weights else run))
 

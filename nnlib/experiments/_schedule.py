@@ -10,18 +10,17 @@ from numpy.typing import NDArray
 
 from nnlib import _checks
 from nnlib.experiments._chunk import Chunk, Scores
-from nnlib.experiments._layouts import Interleaved, layout_for
 from nnlib.experiments._recipe import Recipe
 from nnlib.experiments._runs import Runs
 from nnlib.experiments._splits import Splits
 
 _CACHED_NUMBERS = 43_000  # Weights in a chunk: with their gradients, they fit a processor's cache.
-_LONG_LOOP = 256  # Fewer interleaved networks lose more by short loops than they gain from the cache.
-_HELD_NUMBERS = 4_000_000  # Signals in a chunk, when all its rows are scored: 32 MB a copy.
+_LONG_LOOP = 256  # Fewer small networks lose more by short loops than they gain from the cache.
+_HELD_NUMBERS = 4_000_000  # Signals in a chunk, when all its rows are scored: 32 MB per copy.
 _LONG_SECONDS = 30
 
 
-class _Team:
+class _RecipeGroup:
     """Recipes that differ only in rate and epochs. They train together: a network for each rate and run."""
 
     def __init__(self, recipes: list[Recipe], splits: Splits, same_weights: bool, record: bool) -> None:
@@ -36,9 +35,9 @@ class _Team:
         """A rough time from the amount of work alone, so that a bar shows on every machine or on none."""
         recipe, rows, networks = self.longest, len(self.splits.dataset), len(self.scores.correct)
         steps, chunks = ceil(rows / recipe.options["batch_size"]), ceil(networks / _best_size(recipe, rows))
-        a_product = 3e-9 if layout_for(recipe) is Interleaved else 6e-10
-        a_weight = steps * 1e-9 + rows * a_product
-        return recipe.epochs * (chunks * steps * 4e-5 + networks * recipe.weight_count * a_weight)
+        per_product = 6e-10 if recipe.is_large else 3e-9
+        per_weight = steps * 1e-9 + rows * per_product
+        return recipe.epochs * (chunks * steps * 4e-5 + networks * recipe.weight_count * per_weight)
 
     def cut(self, chunk_size: int | None, workers: int) -> Iterator[tuple[NDArray[np.intp], Chunk]]:
         """Chunks, each with the rows of `scores` that it will fill."""
@@ -74,30 +73,34 @@ def run(
     import joblib
 
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
-        raise ValueError(f"n_jobs must be a number of processes, or -1 for one a core, but it is {n_jobs!r}.")
+        raise ValueError(
+            f"n_jobs must be a number of processes, or -1 for one per core, but it is {n_jobs!r}."
+        )
     if chunk_size is not None:
         _checks.whole(chunk_size, "chunk_size")
     leaders = [next(other for other in recipes if other.can_join(recipe)) for recipe in recipes]
-    teams = {
-        leader: _Team([r for r, its in zip(recipes, leaders) if its is leader], splits, same_weights, record)
+    groups = {
+        leader: _RecipeGroup(
+            [r for r, its in zip(recipes, leaders) if its is leader], splits, same_weights, record
+        )
         for leader in dict.fromkeys(leaders)
     }
     workers = joblib.effective_n_jobs(n_jobs)
-    share = ceil(workers / len(teams))
-    work = [(team, *piece) for team in teams.values() for piece in team.cut(chunk_size, share)]
+    share = ceil(workers / len(groups))
+    work = [(group, *piece) for group in groups.values() for piece in group.cut(chunk_size, share)]
     chunks = [chunk for _, _, chunk in work]
     if progress is None:
-        progress = sum(team.seconds() for team in teams.values()) > _LONG_SECONDS
+        progress = sum(group.seconds() for group in groups.values()) > _LONG_SECONDS
 
     results = _with_bar(chunks, n_jobs, workers) if progress else _scores(chunks, n_jobs)
-    for scores, (team, members, _) in zip(results, work, strict=True):
-        for whole, part in zip(team.scores, scores):
+    for scores, (group, members, _) in zip(results, work, strict=True):
+        for whole, part in zip(group.scores, scores):
             whole[members] = part
-    return [teams[leader].runs(recipe) for recipe, leader in zip(recipes, leaders)]
+    return [groups[leader].runs(recipe) for recipe, leader in zip(recipes, leaders)]
 
 
 def _best_size(recipe: Recipe, rows: int) -> int:
-    fast = max(_CACHED_NUMBERS // recipe.weight_count, _LONG_LOOP if layout_for(recipe) is Interleaved else 1)
+    fast = max(_CACHED_NUMBERS // recipe.weight_count, 1 if recipe.is_large else _LONG_LOOP)
     return max(1, min(fast, _HELD_NUMBERS // (rows * sum(recipe.layers))))
 
 

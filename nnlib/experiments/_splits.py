@@ -1,5 +1,7 @@
 """Which rows each run trains and is tested on. That depends on the seed and the run's number alone."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
@@ -85,10 +87,30 @@ class Folds(Splits):
         return order[~tested], order[tested]
 
 
-def folds(dataset: Dataset, count: int = 5, seed: Any = None) -> list[tuple[Dataset, Dataset]]:
-    """Deal the shuffled rows into `count` folds, and return (train, test) with each fold as the test rows.
+@_checks.also_called(count="folds")
+def folds(dataset: Dataset, folds: int = 5, seed: Any = None) -> list[tuple[Dataset, Dataset]]:
+    """Deal the shuffled rows into folds, so that every row is tested once.
 
-    Every row is tested once, and each fold has about the same share of each class as the whole.
+    Each fold has about the same share of each class as the whole.
+
+    Parameters
+    ----------
+    dataset : Dataset
+        The rows to deal.
+    folds : int
+        How many folds to make. It can also be given as ``count``.
+    seed : int, optional
+        Fixes the shuffle.
+
+    Returns
+    -------
+    list of (train, test)
+        A pair of Datasets for each fold, with that fold as the test rows.
+
+    Examples
+    --------
+    >>> [len(test) for train, test in nnlib.folds(nnlib.load_wine(), folds=4, seed=0)]
+    [45, 45, 44, 44]
     """
-    splits = Folds(dataset, seed, count)
+    splits = Folds(dataset, seed, folds)
     return [splits.datasets(run) for run in range(splits.runs)]

@@ -1,5 +1,7 @@
 """Many recipes, tried on the same splits (lesson 07)."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import Any
@@ -18,12 +20,18 @@ from nnlib.experiments._splits import Folds, Holdouts, Splits
 class Sweep:
     """A table with a row for each setting. The last name in the grid changes fastest.
 
-    Attributes:
-        settings: A dict for each row, with a value for each name in the grid.
-        runs: A `Runs` for each row.
-        means: The mean test accuracy of each row. For a heat map, reshape it to the lengths of the grid.
-        spreads: The standard deviation of the test accuracy of each row.
-        best: The setting with the highest mean; of equals, the first.
+    Attributes
+    ----------
+    settings
+        A dict for each row, with a value for each name in the grid.
+    runs
+        A `Runs` for each row.
+    means
+        The mean test accuracy of each row. For a heat map, reshape it to the lengths of the grid.
+    spreads
+        The standard deviation of the test accuracy of each row.
+    best
+        The setting with the highest mean; of equals, the first.
     """
 
     def __init__(self, settings: list[dict[str, Any]], runs: list[Runs]) -> None:
@@ -60,21 +68,43 @@ def _shown(value: Any) -> str:
 def sweep(dataset: Dataset, grid: Mapping[str, Iterable[Any]], **fixed: Any) -> Sweep:
     """Try every combination of the values in `grid`, each on the same splits.
 
-    Args:
-        dataset: The rows, unscaled.
-        grid: The values to try for any of layers, learning_rate, epochs, scaler and the keywords of
-            `Network`: {"learning_rate": [0.1, 0.3, 1], "bias": [False, True]}.
-        fixed: The other arguments of `repeat` (with `test_size`) or of `cross_validate` (with `folds`).
+    Parameters
+    ----------
+    dataset : Dataset
+        The rows, unscaled.
+    grid : dict of lists
+        The values to try for any of layer_structure, learning_rate, epochs, scaler and the keywords of
+        `Network`.
+    **fixed
+        The other arguments of `repeat` (with ``test_size``) or of `cross_validate` (with ``folds``).
+
+    Returns
+    -------
+    Sweep
+        Print it for a table, or ask for its `best` setting.
+
+    Examples
+    --------
+    >>> grid = {"learning_rate": [0.001, 1]}
+    >>> table = nnlib.sweep(nnlib.load_iris(), grid, layer_structure=[4, 6, 3], epochs=5, folds=3, seed=0)
+    >>> table.best
+    {'learning_rate': 1}
     """
     splits = _splits(dataset, fixed)
     how = _taken(fixed, "same_weights", "record", "n_jobs", "chunk_size", "progress")
     settings = _settings(grid)
-    if twice := [name for name in grid if name in fixed]:
+    varied, fixed = _respelled(grid), _respelled(fixed)
+    if twice := [name for name in varied if name in fixed]:
         raise ValueError(f"{twice[0]} is both in the grid and fixed. Give it in one place.")
-    if missing := [name for name in ("layers", "learning_rate", "epochs") if name not in {*grid, *fixed}]:
-        raise ValueError(f"sweep needs {missing[0]}. Put it in the grid, or give {missing[0]}=... to fix it.")
-    recipes = [Recipe(dataset, **setting, **fixed) for setting in settings]
+    for name in "layer_structure", "learning_rate", "epochs":
+        if name not in varied | fixed:
+            raise ValueError(f"sweep needs {name}. Put it in the grid, or give {name}=... to fix it.")
+    recipes = [Recipe(dataset, **_respelled(setting), **fixed) for setting in settings]
     return Sweep(settings, run(recipes, splits, **how))
+
+
+def _respelled(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return _checks.respelled(settings, layers="layer_structure")
 
 
 def _taken(arguments: dict[str, Any], *names: str) -> dict[str, Any]:
@@ -99,13 +129,13 @@ def _settings(grid: Any) -> list[dict[str, Any]]:
     if not isinstance(grid, Mapping) or not grid:
         raise ValueError("grid must be a dict of the values to try, such as {'learning_rate': [0.1, 0.3]}.")
     columns = []
-    for name, values in grid.items():
-        _checks.choice(name, "setting to sweep", dict.fromkeys(SETTINGS))
+    for name, values in _respelled(grid).items():
+        _checks.choice(name, "setting to sweep", SETTINGS)
         if isinstance(values, str | Activation) or not np.iterable(values):
             raise ValueError(f"the grid needs a list of values for {name}. Put even one value in [brackets].")
         columns.append(values.tolist() if isinstance(values, np.ndarray) else list(values))
         if not columns[-1]:
             raise ValueError(f"the grid has no values for {name}. Give at least one.")
-        if name == "layers" and not all(map(np.iterable, columns[-1])):
-            raise ValueError("each of the grid's layers must be a whole list, as in [[4, 2, 3], [4, 6, 3]].")
+        if name == "layer_structure" and not all(map(np.iterable, columns[-1])):
+            raise ValueError("each layer_structure must be a whole list, as in [[4, 2, 3], [4, 6, 3]].")
     return [dict(zip(grid, values)) for values in product(*columns)]

@@ -8,7 +8,7 @@ import numpy as np
 from nnlib._checks import Array
 from nnlib.datasets import Dataset
 from nnlib.encoding import one_hot
-from nnlib.losses import _cross_entropy
+from nnlib.losses import cross_entropy
 from nnlib.network import Network
 
 EPOCHS = 300
@@ -96,7 +96,7 @@ class Training:
                 break
             self.networks.append(copy(network))
         self.errors: dict[str, Array] = {
-            name: np.array([_cross_entropy(past.outputs(inputs), expecteds).mean() for past in self.networks])
+            name: np.array([cross_entropy(past.outputs(inputs), expecteds).mean() for past in self.networks])
             for name, (inputs, expecteds) in parts.items()
         }
 

@@ -3,6 +3,7 @@ import json
 import pickle
 import subprocess
 import sys
+from inspect import signature
 from pathlib import Path
 
 import numpy as np
@@ -110,7 +111,13 @@ def test_a_falling_rate_takes_evenly_smaller_steps():
 
 
 @pytest.mark.parametrize(
-    ("init", "mean", "deviation"), [("book", 0.5, 12**-0.5), ("glorot", 0, (2 / 500) ** 0.5), ("he", 0, 0.1)]
+    ("init", "mean", "deviation"),
+    [
+        ("book", 0.5, 12**-0.5),
+        ("glorot", 0, (2 / 500) ** 0.5),
+        ("he", 0, 0.1),
+        ("glorot_sigmoid", 0, 4 * (2 / 500) ** 0.5),
+    ],
 )
 def test_starting_weights_have_the_published_spread(init, mean, deviation):
     (weights,) = Network([200, 300], 0.1, seed=0, init=init).weights
@@ -149,3 +156,55 @@ def test_a_copy_learns_on_its_own(clone):
 def test_importing_the_package_loads_no_heavy_library():
     code = "import sys, nnlib; print({'matplotlib', 'pandas', 'sklearn'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+CHANGES = {"learning_rate": 0.1, "activation": "tanh", "loss": "cross_entropy", "optimizer": "adam"}
+CHANGES |= {"batch_size": 5, "shuffle": True, "weight_decay": 0.1, "falling_rate": True}
+FIXED = {"layer_structure": [4, 3], "seed": 1, "bias": True, "init": "he"}
+
+
+def test_every_setting_is_tried_below():
+    assert {*CHANGES, *FIXED} == set(signature(Network).parameters)
+
+
+@pytest.mark.parametrize(("name", "value"), CHANGES.items())
+def test_an_assigned_setting_acts_as_if_given_at_the_start(name, value):
+    usual = {"layer_structure": [4, 5, 3], "learning_rate": 0.3, "seed": 0}
+    plain, assigned, given = Network(**usual), Network(**usual), Network(**usual | {name: value})
+    setattr(assigned, name, value)
+    for network in plain, assigned, given:
+        network.train(INPUTS, EXPECTEDS, 2)
+    assert getattr(assigned, name) == value
+    assert_array_equal(flat(assigned), flat(given))
+    assert not np.allclose(flat(assigned), flat(plain))
+
+
+@pytest.mark.parametrize(("name", "value"), [*FIXED.items(), ("batch_size", 0), ("activation", "rellu")])
+def test_a_setting_that_cannot_take_effect_is_refused(name, value):
+    network = Network([4, 5, 3], 0.3, seed=0)
+    before = getattr(network, name)
+    with pytest.raises(ValueError, match=name):
+        setattr(network, name, value)
+    assert getattr(network, name) == before
+
+
+def test_repr_shows_the_settings_that_differ_from_the_defaults():
+    assert repr(Network([4, 3], 0.3, batch_size=1)) == "Network([4, 3], learning_rate=0.3)"
+    network = Network([4, 3], 0.3, bias=True, activation=nnlib.Activation(np.sin, np.cos))
+    network.batch_size = 8
+    assert repr(network).endswith("0.3, bias=True, activation=Activation(sin, cos), batch_size=8)")
+
+
+@pytest.mark.parametrize("shuffle", [False, True])
+def test_a_row_with_weight_two_counts_as_two_rows(shuffle):
+    counts = np.array([2, 0, 1] * 4)
+    weighted, repeated = (Network([4, 5, 3], 0.5, 0, bias=True, batch_size=12, shuffle=shuffle) for _ in "ab")
+    errors = weighted.train(INPUTS, EXPECTEDS, 3, row_weights=counts)
+    assert_allclose(errors, repeated.train(INPUTS.repeat(counts, 0), EXPECTEDS.repeat(counts, 0), 3))
+    assert_allclose(flat(weighted), flat(repeated))
+
+
+@pytest.mark.parametrize("counts", [[1, 2], [-1] * 12])
+def test_bad_row_weights_are_named(counts):
+    with pytest.raises(ValueError, match="row_weights must be 12 numbers"):
+        Network([4, 3], 0.3).train(INPUTS, EXPECTEDS, row_weights=counts)

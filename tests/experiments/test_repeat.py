@@ -116,8 +116,8 @@ class DividesByZero(Forgetful):
     ("mistake", "message"),
     [
         (lambda: nnlib.repeat(IRIS.inputs, **QUICK), "must be a Dataset"),
-        (lambda: quick(layers=[13, 6, 3]), "takes 13 inputs a row, but the data has 4"),
-        (lambda: quick(layers=[4, 6, 2]), "Make the last number of layers 3"),
+        (lambda: quick(layers=[13, 6, 3]), "takes 13 inputs per row, but the data has 4"),
+        (lambda: quick(layers=[4, 6, 2]), "Make the last number of layer_structure 3"),
         (lambda: quick(learning_rate=[0.1, 0.3]), "learning_rate must be a number"),
         (lambda: quick(epochs=2.5), "epochs must be a whole number"),
         (lambda: quick(runs=0), "runs must be a whole number"),

@@ -92,3 +92,18 @@ def test_the_table_names_functions_and_classes_and_shows_no_address():
 def test_a_mistake_in_a_sweep_is_named(grid, fixed, message):
     with pytest.raises(ValueError, match=message):
         nnlib.sweep(IRIS, grid, **fixed)
+
+
+def test_the_older_spellings_give_the_same_results():
+    iris, rest = nnlib.load_iris(), {"learning_rate": 0.3, "epochs": 1, "folds": 2, "seed": 0}
+    means = {
+        nnlib.cross_validate(iris, **{name: [4, 3]}, **rest).mean for name in ("layers", "layer_structure")
+    }
+    for name in "layers", "layer_structure":
+        table = nnlib.sweep(iris, {name: [[4, 3]]}, **rest)
+        assert table.best == {name: [4, 3]}
+        means |= {*table.means, *nnlib.sweep(iris, {"bias": [False]}, **{name: [4, 3]}, **rest).means}
+    assert len(means) == 1
+    assert len(nnlib.folds(iris, count=3)) == len(nnlib.folds(iris, folds=3)) == 3
+    with pytest.raises(ValueError, match="Give only layer_structure"):
+        nnlib.cross_validate(iris, layers=[4, 3], layer_structure=[4, 3], **rest)

@@ -1,7 +1,6 @@
-"""A member of the crowd is the lone Network that the lessons build."""
+"""Each network of a stack is the lone Network that the lessons build."""
 
 from inspect import signature
-from itertools import chain
 
 import numpy as np
 import pytest
@@ -18,6 +17,7 @@ OPTIONS = [
     {"bias": True},
     {"init": "glorot"},
     {"init": "he"},
+    {"init": "glorot_sigmoid"},
     {"activation": "tanh"},
     {"activation": "relu", "init": "he"},
     {"activation": "leaky_relu", "init": "he"},
@@ -71,11 +71,11 @@ def test_every_option_of_network_is_tried_here():
 def test_member_equals_lone_network_weight_for_weight(layers, options):
     runs = nnlib.repeat(IRIS, layers, 0.05, epochs=2, test_size=80, runs=3, seed=1, record=True, **options)
     chunk = Chunk(runs._recipe, runs._splits, np.arange(3), np.full(3, 0.05), [2], False, False)
-    crowd, _ = chunk.train()
+    stack, _ = chunk.train()
     for run in (0, 2):
         network, errors, on_train, on_test = retrace(runs, run, 2)
         learned = network.weights + network.biases if options.get("bias") else network.weights
-        for lone, together in zip(learned, chain(*crowd.parameters), strict=True):
+        for lone, together in zip(learned, stack.weights + stack.biases, strict=True):
             np.testing.assert_allclose(together[..., run].reshape(lone.shape), lone, rtol=0, atol=1e-10)
         np.testing.assert_allclose(runs.error_by_epoch[run], errors, rtol=1e-10)
         assert (runs.correct[run], runs.total) == on_test[:2]
