@@ -1,0 +1,138 @@
+"""Convolution and pooling (lesson 15). Pictures are (rows, lines, columns, channels).
+
+The lesson's convolution is a small product for each place in the filter. Here all the windows are copied into
+one table, for one large product. The work is done on transposed arrays, with the rows last, because numpy is
+quick only along long unbroken runs of memory, and a batch is longer than a line of a window. A transpose
+copies nothing, and numpy's arithmetic keeps that order in memory from one layer to the next.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from nnlib._checks import Array
+from nnlib.autograd._value import Value, operation
+
+
+def convolve(pictures: Value | Array, filters: Value | Array) -> Any:
+    """Slide filters over pictures, one pixel at a time and never over the edge, taking weighted sums.
+
+    Parameters
+    ----------
+    pictures : Value or array, (rows, lines, columns, channels)
+        Grey pictures have one channel.
+    filters : Value or array, (size, size, channels, count)
+        They are not flipped, as is usual in neural networks.
+
+    Returns
+    -------
+    Value or array, (rows, lines - size + 1, columns - size + 1, count)
+        A feature map for each filter.
+
+    Examples
+    --------
+    >>> convolve(np.ones((64, 28, 28, 1)), np.ones((5, 5, 1, 8))).shape
+    (64, 24, 24, 8)
+    """
+    return _convolve(pictures, filters)
+
+
+def pool(maps: Value | Array) -> Any:
+    """Keep the largest number of each 2 by 2 block. Numbers that tie for largest share the slope equally.
+
+    Parameters
+    ----------
+    maps : Value or array, (rows, lines, columns, channels)
+        The numbers of lines and of columns must be even. The result has half as many of each.
+
+    Examples
+    --------
+    >>> pool(np.arange(8.0).reshape(1, 2, 4, 1)).ravel()
+    array([5., 7.])
+    """
+    return _pool(maps)
+
+
+def flatten(maps: Value | Array) -> Any:
+    """Unfold each picture into a row of features, for a dense layer.
+
+    Parameters
+    ----------
+    maps : Value or array, (rows, ...)
+        The result is (rows, features).
+
+    Examples
+    --------
+    >>> flatten(np.ones((64, 4, 4, 16))).shape
+    (64, 256)
+    """
+    return _flatten(maps)
+
+
+def _windows(pictures: Array, size: int) -> Array:
+    """A table with a column for each place of the filter in each picture, holding the pixels under it."""
+    _, lines, columns, channels = pictures.shape
+    rows_last = np.ascontiguousarray(pictures.T)
+    views = sliding_window_view(rows_last, (columns - size + 1, lines - size + 1), axis=(1, 2))  # type: ignore[call-overload]
+    return np.moveaxis(views, 3, -1).reshape(channels * size * size, -1)
+
+
+def _table(array: Array) -> Array:
+    """Filters or feature maps, with a row for each filter."""
+    return array.T.reshape(array.shape[-1], -1)
+
+
+def _slide(pictures: Array, filters: Array) -> Array:
+    if pictures.ndim != 4 or filters.ndim != 4 or filters.shape[1:3] != (len(filters), pictures.shape[3]):
+        raise ValueError(
+            "convolve needs pictures of shape (rows, lines, columns, channels) and filters of shape (size, "
+            f"size, channels, count), but got {pictures.shape} and {filters.shape}. Rows of 784 grey pixels "
+            "become pictures with .reshape(-1, 28, 28, 1)."
+        )
+    rows, lines, columns, _ = pictures.shape
+    size = len(filters)
+    if size > min(lines, columns):
+        raise ValueError(f"a filter of size {size} does not fit in {lines} by {columns}. Use a smaller one.")
+    maps = _table(filters) @ _windows(pictures, size)
+    return maps.reshape(-1, columns - size + 1, lines - size + 1, rows).T
+
+
+def _picture_rule(pictures: Array, filters: Array, slope: Array) -> Array:
+    _, lines, columns, _ = slope.shape
+    for_pictures, slopes = np.zeros(pictures.shape, order="F"), _table(slope)
+    for down, right in np.ndindex(filters.shape[:2]):
+        window = for_pictures[:, down : down + lines, right : right + columns].T
+        window += (filters[down, right] @ slopes).reshape(window.shape)
+    return for_pictures
+
+
+def _filter_rule(pictures: Array, filters: Array, slope: Array) -> Array:
+    return (_table(slope) @ _windows(pictures, len(filters)).T).reshape(filters.T.shape).T
+
+
+def _blocks(maps: Array) -> Array:
+    """Transposed, as (channels, columns / 2, 2, lines / 2, 2, rows)."""
+    if maps.ndim != 4 or maps.shape[1] % 2 or maps.shape[2] % 2:
+        raise ValueError(
+            f"pool needs the shape (rows, lines, columns, channels), with even lines and columns, but got "
+            f"{maps.shape}. If one is odd, make the filter before it one larger or smaller."
+        )
+    rows, lines, columns, channels = maps.shape
+    return maps.T.reshape(channels, columns // 2, 2, lines // 2, 2, rows)
+
+
+def _pool_rule(maps: Array, slope: Array) -> Array:
+    blocks = _blocks(maps)
+    winners = blocks == blocks.max(axis=(2, 4), keepdims=True)
+    share = slope.T / winners.sum(axis=(2, 4), dtype=np.uint8)
+    return (winners * share[:, :, None, :, None]).reshape(maps.T.shape).T
+
+
+_convolve = operation("convolve", _slide, _picture_rule, _filter_rule)
+_pool = operation("pool", lambda maps: _blocks(maps).max(axis=(2, 4)).T, _pool_rule)
+_flatten = operation(
+    "flatten", lambda maps: maps.reshape(len(maps), -1), lambda maps, slope: slope.reshape(maps.shape)
+)

@@ -1,0 +1,110 @@
+"""Every operation's slopes against nudging, and what autograd says to a mistake."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from nnlib import autograd as ag
+from nnlib.autograd import Value, backward, operation
+
+ONE_HOT = np.eye(3)[[0, 2, 1, 2]]
+CONSTANT = np.arange(1.0, 7).reshape(2, 3)
+
+
+def normalised(table, gain):
+    centred = table - table.mean(axis=0)
+    return gain * centred / ((centred**2).mean(axis=0) + 1e-5) ** 0.5
+
+
+CALCULATIONS = {
+    "add a row": (lambda a, b: a + b, (4, 3), (3,)),
+    "subtract a column": (lambda a, b: a - b, (4, 3), (4, 1)),
+    "both stretched": (lambda a, b: a * b, (2, 1, 3), (4, 1)),
+    "times a number": (lambda a, b: a * b, (), (2, 3)),
+    "divide": (lambda a, b: a / (b * b + 1), (2, 3), (1, 3)),
+    "constants on the left": (lambda a: CONSTANT * (2 - a) + (1 + -a) + CONSTANT / (a**2 + 1), (2, 3)),
+    "matmul": (lambda a, b: a @ b, (4, 3), (3, 2)),
+    "a constant table": (lambda a: CONSTANT @ a @ [[1], [2]], (3, 2)),
+    "used at three depths": (lambda a: a * ag.sigmoid(a * a + a) + a, (3,)),
+    "sums": (lambda a: a.sum(axis=1) * a.sum() + a.mean(axis=-1, keepdims=True) * a.mean(), (3, 3)),
+    "normalised": (normalised, (5, 3), (3,)),
+    "relu": (ag.relu, (4, 3)),
+    "squared error": (lambda a: ag.squared_error(a, ONE_HOT), (4, 3)),
+    "cross-entropy": (lambda a: ag.softmax_cross_entropy(a, ONE_HOT), (4, 3)),
+    "weighted rows": (lambda a: ag.softmax_cross_entropy(a, ONE_HOT * [1, 2, 5]), (4, 3)),
+    "convolve": (ag.convolve, (2, 5, 4, 3), (2, 2, 3, 4)),
+    "a filter that fills the picture": (ag.convolve, (1, 3, 3, 1), (3, 3, 1, 1)),
+    "pool": (ag.pool, (3, 4, 6, 2)),
+    "two layers": (
+        lambda a, b, c: ag.flatten(ag.convolve(ag.relu(ag.pool(ag.convolve(a, b))), c)),
+        *[(2, 8, 6, 1), (3, 3, 1, 2), (2, 2, 2, 3)],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CALCULATIONS)
+def test_slopes_agree_with_nudging(name):
+    function, *shapes = CALCULATIONS[name]
+    rng = np.random.default_rng(0)
+    arrays = [rng.normal(size=shape) for shape in shapes]
+    mix = rng.normal(size=np.shape(function(*arrays)))
+    values = [Value(array) for array in arrays]
+    result = function(*values)
+    assert_allclose(result.array, function(*arrays))
+    slopes = backward((result * mix).sum())
+    for array, value in zip(arrays, values):
+        measured = np.zeros(array.shape)
+        for place in np.ndindex(array.shape):
+            for nudge in 1e-6, -1e-6:
+                array[place] += nudge
+                measured[place] += (function(*arrays) * mix).sum() / (2 * nudge)
+                array[place] -= nudge
+        assert_allclose(slopes[value], measured, atol=1e-6, strict=True)
+
+
+def test_a_tie_in_pooling_shares_the_slope():
+    maps = Value(np.reshape([[7, 7, 0, 0], [1, 2, 0, 0]], (1, 2, 4, 1)))
+    slope = backward(ag.pool(maps).sum())[maps]
+    assert_array_equal(slope[0, :, :, 0], [[0.5, 0.5, 0.25, 0.25], [0, 0, 0.25, 0.25]])
+
+
+def test_slopes_at_zero():
+    x = Value([0.0])
+    assert backward(ag.relu(x))[x] == backward(x**0)[x] == 0
+
+
+def test_cross_entropy_of_a_hopeless_answer_is_finite():
+    assert ag.softmax_cross_entropy(np.array([[0.0, 5000]]), np.array([[1, 0]])) == 5000
+
+
+def test_a_long_chain_that_reuses_each_value_is_walked_once():
+    x = y = Value(1.0)
+    for _ in range(2000):
+        y = 0.5 * (y + y)
+    assert backward(y)[x] == backward(y)[x] == 1
+
+
+@pytest.mark.parametrize(
+    ("mistake", "words"),
+    [
+        (lambda: backward(Value([1, 2])), r"one number.*\.mean\(\)"),
+        (lambda: backward(ag.relu(np.ones(1))), "Wrap each array"),
+        (lambda: np.where(True, Value(1), 0), "lose its slope"),
+        (lambda: Value(Value(1)), r"value\.array"),
+        (lambda: Value([1, 2]) @ np.ones((2, 2)), "table of one row"),
+        (lambda: Value(2) ** Value(2), "plain array or number"),
+        (lambda: ag.squared_error(Value(np.ones((3, 1))), np.ones(3)), "one_hot"),
+        (lambda: ag.softmax_cross_entropy(Value(np.ones((3, 3))), [0, 1, 2]), "one_hot"),
+        (lambda: ag.convolve(np.ones((2, 784)), np.ones((5, 5, 1, 8))), "reshape"),
+        (lambda: ag.convolve(np.ones((2, 8, 8, 3)), np.ones((5, 5, 1, 8))), "channels"),
+        (lambda: ag.convolve(np.ones((2, 8, 4, 1)), np.ones((5, 5, 1, 8))), "does not fit"),
+        (lambda: ag.pool(np.ones((2, 4, 5, 1))), "even"),
+        (
+            lambda: backward(operation("total", np.sum, lambda a, slope: slope)(Value([1, 2]))),
+            "rule of total",
+        ),
+    ],
+)
+def test_a_mistake_is_refused_with_its_cure(mistake, words):
+    with pytest.raises(ValueError, match=words):
+        mistake()
