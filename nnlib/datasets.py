@@ -151,3 +151,26 @@ def load_pulsars() -> Dataset:
     Dataset(17898 rows, 8 features, 2 classes)
     """
     return _load("pulsars.csv", str)
+
+
+def load_fashion() -> tuple[Dataset, Dataset]:
+    """10,000 training and 2,000 test pictures of ten kinds of clothing, as rows of 784 numbers.
+
+    A picture is 28 by 28 pixels, from 0 (background) to 255. These are the first pictures of Fashion-MNIST,
+    by Han Xiao, Kashif Rasul and Roland Vollgraf (arXiv:1708.07747; copyright 2017 Zalando SE, MIT licence).
+
+    Examples
+    --------
+    >>> train, test = load_fashion()
+    >>> test
+    Dataset(2000 rows, 784 features, 10 classes)
+    """
+    kinds = ["T-shirt", "trousers", "pullover", "dress", "coat", "sandal", "shirt", "sneaker", "bag", "boot"]
+    with np.load(bundled("data") / "fashion.npz") as file:
+        train, test = (
+            Dataset(
+                file[f"{part}_pictures"].reshape(-1, 784), np.take(kinds, file[f"{part}_labels"]), None, kinds
+            )
+            for part in ("train", "test")
+        )
+    return train, test
