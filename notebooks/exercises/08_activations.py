@@ -4,7 +4,7 @@ import numpy as np
 from numpy import array
 
 from nnlib.activations import sigmoid, sigmoid_slope
-from nnlib.exercises import Case, Coding, Mistake, Prediction
+from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
 
 
 # Cases hold these functions, and a verdict shows them by name.
@@ -977,5 +977,40 @@ EXERCISES = [
         reasoning="The loop knows nothing of activations, errors or optimisers, since all of "
         "those are handed "
         "to it. Networks with billions of weights are trained by a loop of this shape.",
+    ),
+    Challenge(
+        name="activations.challenge",
+        solution="""
+            taken_away = {
+                "nothing": {},
+                "biases": {"bias": False},
+                "Glorot weights": {"init": "book"},
+                "cross-entropy": {"loss": "squared"},
+                "the falling rate": {"falling_rate": False},
+                "centred inputs": {"scaler": nnlib.MinMaxScaler},
+                "Adam": {"optimizer": "sgd"},
+            }
+            for name, change in taken_away.items():
+                rate, runs = at_best_rate(on_wine, [0.03, 0.1, 0.3, 1], **(with_adam | change))
+                print(f"without {name:16} {runs.mean:.1%} at rate {rate}")
+
+
+            def softplus(sums):
+                return np.logaddexp(0, sums)  # log(1 + exp(sums)), safe for large sums
+
+
+            some_sums = np.array([-2.0, 0, 3])
+            print("its slope by nudging:", gradient_check(lambda sums: softplus(sums).sum(), some_sums))
+            print("the sigmoid:         ", sigmoid(some_sums))
+
+            smooth = nnlib.Activation(softplus, sigmoid)
+            rate, runs = at_best_rate(on_iris, [0.1, 0.3, 1], activation=smooth, bias=True)
+            print(f"softplus: {runs.mean:.1%} on iris at rate {rate}; it fades {fading(smooth):.0f} times")
+        """,
+        reasoning="Centred inputs are missed most. With everything else in place, no other single change "
+        "costs much, because the rungs can stand in for each other. Softplus is a ReLU with its "
+        "corner rounded off, and its slope turns out to be the sigmoid. It does as well as the "
+        "others on iris. Its slope near 0 is only one half, so with Glorot weights it fades more "
+        "than ReLU does, though far less than the sigmoid.",
     ),
 ]
