@@ -1,33 +1,29 @@
 """Set the course up in .venv if need be, and run a command there.
 
-python run.py lab [jupyter options]    open your own copy of the lessons
+python run.py lab [jupyter options]    open your own copy of the lessons where you left off
 python run.py test [pytest options]    run every test, and check every lesson's outputs
 python run.py refresh [notebooks]      run the notebooks and store their outputs
 python run.py bench [sections]         measure speed and accuracy beside peers
-python run.py site                     build the web site in build/site
+python run.py site [--serve]           build the web site in build/site, and serve it
 """
 
-# Standard library only, and syntax that Python 3.6 can read, so that an old Python reaches the message.
+# Standard library only, and syntax that Python 3.6 can read, since any Python may be asked to run this.
 import hashlib
 import os
+import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-OLDEST, NEWEST = (3, 11), (3, 14)
+OLDEST, NEWEST = (3, 11), (3, 15)
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
-PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+IN_A_VENV = "Scripts/python.exe" if os.name == "nt" else "bin/python"
+PYTHON = str(VENV / IN_A_VENV)
 COMMANDS = {
-    "lab": [
-        "jupyterlab",
-        "--ServerApp.root_dir=my-lessons",
-        "--LabApp.default_url=/lab/tree/00_classifiers.ipynb",
-        # These two keep JupyterLab from going online.
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-    ],
+    "lab": ["tools.lab"],
     "test": ["pytest", "-n", "auto", "--maxprocesses=4", "--dist=loadscope"],
     "refresh": ["tools.refresh"],
     "bench": ["benchmarks"],
@@ -50,6 +46,32 @@ def install(*what: str) -> None:
         sys.exit("The packages could not be installed. Check the internet connection, and run this again.")
 
 
+def make_venv() -> None:
+    """From this Python if it fits. Otherwise uv finds one that does, or fetches one."""
+    # If .venv is active, this Python lives in the folder that is about to be cleared.
+    outside = getattr(sys, "_base_executable", sys.executable)
+    fits = OLDEST <= sys.version_info[:2] <= NEWEST
+    if fits and succeeds(outside, "-m", "venv", "--clear", str(VENV)):
+        return
+    this, oldest, newest = ("{}.{}".format(*version) for version in (sys.version_info, OLDEST, NEWEST))
+    if not fits:
+        print(f"This is Python {this}. Looking for one from {oldest} to {newest}.", flush=True)
+    with TemporaryDirectory() as scratch:
+        uv, helper = ["uv"], os.path.join(scratch, IN_A_VENV)
+        if not shutil.which("uv"):
+            if not succeeds(outside, "-m", "venv", scratch):
+                sys.exit("Python could not make .venv. On Debian or Ubuntu: sudo apt install python3-venv")
+            succeeds(helper, "-m", "pip", "install", "uv", quiet=True)
+            uv = [helper, "-m", "uv"]
+        wanted = f">={oldest},<{NEWEST[0]}.{NEWEST[1] + 1}"
+        shutil.rmtree(VENV, ignore_errors=True)
+        if not succeeds(*uv, "venv", "--seed", "--no-project", "--python", wanted, str(VENV)):
+            sys.exit(
+                f"No Python from {oldest} to {newest} could be found or fetched. Check the internet "
+                f"connection, or install Python {newest} from python.org/downloads, and run this again."
+            )
+
+
 def set_up() -> None:
     # The stamp is empty until the end, so a set-up that was cut short, moved or outdated is done again.
     stamp = VENV / "ready"
@@ -62,10 +84,8 @@ def set_up() -> None:
     print("Setting up .venv. This needs the internet once, and takes about a minute.", flush=True)
     interrupted = stamp.is_file() and not stamp.read_text()
     usable = usable and not interrupted and succeeds(PYTHON, "-m", "pip", "--version", quiet=True)
-    # If .venv is active, this Python lives in the folder that is about to be cleared.
-    outside = getattr(sys, "_base_executable", sys.executable)
-    if not usable and not succeeds(outside, "-m", "venv", "--clear", str(VENV)):
-        sys.exit("Python could not make .venv. On Debian or Ubuntu, run: sudo apt install python3-venv")
+    if not usable:
+        make_venv()
     stamp.write_text("")
     succeeds(PYTHON, "-m", "pip", "install", "uv", quiet=True)
     install("-r", "requirements.txt")
@@ -73,21 +93,15 @@ def set_up() -> None:
 
 
 def main(arguments: "list[str]") -> int:
-    if not OLDEST <= sys.version_info[:2] <= NEWEST:
-        versions = [".".join(map(str, version)) for version in (sys.version_info[:2], OLDEST, NEWEST)]
-        sys.exit(
-            "This is Python {0}, and the course needs {1} to {2}. Get one from python.org/downloads, then "
-            "run: python{2} run.py lab (on Windows: py -{2} run.py lab)".format(*versions)
-        )
     if not arguments or arguments[0] not in COMMANDS:
         print(__doc__)
         return 0 if arguments in ([], ["-h"], ["--help"]) else 2
     name, options = arguments[0], arguments[1:]
     set_up()
-    if name == "lab" and not succeeds(PYTHON, "-m", "nnlib", "lessons", "my-lessons"):
-        return 1
     if name == "site":
         install("-e", ".[site]", "-c", "tools/extras.txt")
+        if not shutil.which("npm"):
+            install("-e", ".[node]", "-c", "tools/extras.txt")
     command = [PYTHON, "-m", *COMMANDS[name], *options]
     os.chdir(ROOT)
     if os.name != "nt":

@@ -19,9 +19,9 @@ def commands(tmp_path, monkeypatch):
 
     def succeeds(*command, quiet=False):
         started.append(" ".join(command[1:]))
-        if "--clear" in command:
+        if command[-1] == str(run.VENV):
             run.VENV.mkdir(exist_ok=True)
-        return run.VENV.exists()
+        return run.VENV.exists() or command[0] != run.PYTHON
 
     monkeypatch.setattr(run, "succeeds", succeeds)
     return started
@@ -31,7 +31,7 @@ def set_up(commands):
     """Whether the set-up made a new environment, and whether it installed."""
     commands.clear()
     run.set_up()
-    return any("--clear" in c for c in commands), any("requirements.txt" in c for c in commands)
+    return any(c.endswith(str(run.VENV)) for c in commands), any("requirements.txt" in c for c in commands)
 
 
 def test_the_set_up_is_done_once_and_again_when_the_pins_change(commands):
@@ -51,12 +51,29 @@ def test_an_interrupted_set_up_starts_afresh(commands, monkeypatch):
     assert set_up(commands) == (True, True)
 
 
-@pytest.mark.parametrize("version", [(3, 10, 4), (3, 15, 0)])
-def test_a_python_out_of_range_is_told_which_to_get(version, commands, monkeypatch):
-    with monkeypatch.context() as patch, pytest.raises(SystemExit, match=rf"3\.{version[1]}.*3\.11 to 3\.14"):
+@pytest.mark.parametrize("version", [(3, 9, 6), (3, 16, 0)])
+@pytest.mark.parametrize("uv", [None, "/bin/uv"])
+def test_on_another_python_uv_is_asked_for_one_that_fits(version, uv, commands, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(run.shutil, "which", lambda _: uv)
         patch.setattr(run.sys, "version_info", version)
-        run.main(["lab"])
-    assert commands == []
+        run.set_up()
+    (made,) = [command for command in commands if command.endswith(str(run.VENV))]
+    assert "--python >=3.11,<3.16" in made and made.startswith("venv" if uv else "-m uv venv")
+
+
+def test_a_working_venv_is_used_whatever_python_starts_the_script(commands, monkeypatch):
+    run.set_up()
+    with monkeypatch.context() as patch:
+        patch.setattr(run.sys, "version_info", (3, 16, 0))
+        assert set_up(commands) == (False, False)
+
+
+def test_if_no_python_can_be_had_the_message_says_which_to_get(commands, monkeypatch):
+    monkeypatch.setattr(run, "succeeds", lambda *command, quiet=False: "--seed" not in command)
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"3\.11 to 3\.15.*python.org"):
+        patch.setattr(run.sys, "version_info", (3, 9, 6))
+        run.make_venv()
 
 
 def test_an_unknown_command_gets_the_list(commands, capsys):
@@ -65,5 +82,5 @@ def test_an_unknown_command_gets_the_list(commands, capsys):
     assert commands == []
 
 
-def test_an_old_python_can_read_as_far_as_the_message():
+def test_an_old_python_can_read_the_script():
     assert ast.parse(Path(run.__file__).read_text("utf-8"), feature_version=(3, 7)).body
