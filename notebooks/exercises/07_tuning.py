@@ -212,9 +212,8 @@ EXERCISES = [
             def winners_mean(count, grid):
                 best_scores = []
                 for seed in range(20):
-                    features = np.random.default_rng(seed).random((count, 10))
-                    table = nnlib.Dataset(features, ["heads", "tails"] * (count // 2))
-                    best_scores.append(nnlib.sweep(table, grid, **fixed, folds=5, seed=0).means.max())
+                    tried = nnlib.sweep(noise(seed, count), grid, **fixed, folds=5, seed=0)
+                    best_scores.append(tried.means.max())
                 return np.mean(best_scores)
 
 
