@@ -5,6 +5,8 @@ Only `configure` is public: each course folder's nbgrader_config.py calls it.
 
 import argparse
 import sys
+from functools import partial
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -20,13 +22,13 @@ def configure(config: Any) -> None:
     config.IgnorePattern.pattern = "(?s)."
     config.GenerateFeedback.preprocessors = [
         "nbgrader.preprocessors.GetGrades",
-        "nnlib.teaching._hide.HideTests",
+        "nnlib.teaching._hidden_tests.HideTests",
         "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
     ]
 
 
 def add_commands(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
-    """Add `assign` and `grade`. Each sets `run`, which raises ValueError for what the user can mend."""
+    """Add `assign` and `grade`. Each sets `run`, which raises ValueError for what the user can put right."""
     assign = subparsers.add_parser(
         "assign",
         help="make a course folder with the assignments and their student versions",
@@ -34,7 +36,7 @@ def add_commands(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser
         "Run it again after editing a source: it never overwrites one.",
     )
     assign.add_argument("folder", metavar="DIR", type=Path, help="the course folder, made if need be")
-    assign.set_defaults(run=_run_assign)
+    assign.set_defaults(run=partial(_run, "assign"))
 
     grade = subparsers.add_parser(
         "grade",
@@ -47,27 +49,15 @@ def add_commands(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser
         "--timeout", metavar="SECONDS", type=int, default=30, help="the time limit for one cell (default: 30)"
     )
     grade.add_argument("--force", action="store_true", help="run unchanged submissions again too")
-    grade.set_defaults(run=_run_grade)
+    grade.set_defaults(run=partial(_run, "grade"))
 
 
-def _need_nbgrader() -> None:
+def _run(command: str, args: argparse.Namespace) -> None:
     if find_spec("nbgrader") is None:
         raise ValueError(
             "this command needs nbgrader, which comes with the extra `teach`. In the project's folder, run\n"
             f'    "{sys.executable}" -m pip install ".[teach]"\n'
             'Without that folder, put "nnlib[teach] @ git+<URL of the repository>" in place of ".[teach]".'
         )
-
-
-def _run_assign(args: argparse.Namespace) -> None:
-    _need_nbgrader()
-    from nnlib.teaching._assign import assign
-
-    assign(args.folder)
-
-
-def _run_grade(args: argparse.Namespace) -> None:
-    _need_nbgrader()
-    from nnlib.teaching._grade import grade
-
-    grade(args.folder, args.timeout, args.force)
+    options = {name: value for name, value in vars(args).items() if name != "run"}
+    getattr(import_module(f"nnlib.teaching._{command}"), command)(**options)

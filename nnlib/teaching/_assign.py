@@ -10,8 +10,8 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import SaveCells
 
 from nnlib._files import bundled
-from nnlib.teaching._course import CONFIG_FILE, Course, entries, files_under, put
-from nnlib.teaching._papers import name_of, read_source
+from nnlib.teaching._assignments import grade_id, read_source
+from nnlib.teaching._course import CONFIG_FILE, Course, entries, files_under, write_file
 
 _CONFIG = """\
 # Settings for nbgrader's commands, run from this folder, and for `nnlib assign` and `nnlib grade`.
@@ -33,7 +33,7 @@ def assign(folder: Path) -> None:
     course = Course(folder)
     course.submitted.mkdir(parents=True, exist_ok=True)
     if not (course.root / CONFIG_FILE).exists():
-        put(course.root / CONFIG_FILE, _CONFIG.encode())
+        write_file(course.root / CONFIG_FILE, _CONFIG.encode())
     _copy_sources(course)
 
     problems = []
@@ -57,7 +57,7 @@ def _copy_sources(course: Course) -> None:
         if copied_before and not folder.exists():
             print(f"{original.stem}: left out, as you removed it. To get it back, make the folder {folder}.")
         elif not any(path.suffix == ".ipynb" for path in entries(folder)):
-            put(folder / original.name, original.read_bytes())
+            write_file(folder / original.name, original.read_bytes())
         if not copied_before:
             course.memory["copied"].append(original.stem)
     course.remember()
@@ -77,9 +77,8 @@ def _release(course: Course, folder: Path) -> None:
 
     files = course.supporting_files(folder.name)
     for path, source in sources.items():
-        files[Path(path.name)] = (
-            f"{nbformat.writes(_student_version(course, steps, source, path))}\n".encode()
-        )
+        notebook = _student_version(course, steps, source, path)
+        files[Path(path.name)] = f"{nbformat.writes(notebook)}\n".encode()
     release = course.release / folder.name
     for path in files_under(release):
         if path.relative_to(release) not in files:
@@ -95,7 +94,7 @@ def _student_version(course: Course, steps: list[type], source: NotebookNode, pa
     for cell in source.cells:
         if len(markers := [match[0].strip() for match in _MARKER.finditer(cell.source)]) % 2:
             raise ValueError(f"in {path.name}, a cell has the markers {markers}. Give each BEGIN its END.")
-    names = [name_of(cell) for cell in source.cells]
+    names = [grade_id(cell) for cell in source.cells]
     if twice := [name for name in names if name and names.count(name) > 1]:
         raise ValueError(f"in {path.name}, two cells have the ID {twice[0]!r}. Give each its own.")
     try:

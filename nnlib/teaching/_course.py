@@ -46,13 +46,8 @@ def entries(folder: Path) -> list[Path]:
 
 def files_under(folder: Path) -> list[Path]:
     """Every file at any depth, strays aside. Links to folders are not followed."""
-    found = []
-    for path in entries(folder):
-        if path.is_file():
-            found.append(path)
-        elif not path.is_symlink():
-            found += files_under(path)
-    return found
+    paths = [path for path in entries(folder) if path.is_file() or not path.is_symlink()]
+    return [file for path in paths for file in ([path] if path.is_file() else files_under(path))]
 
 
 def remove_folder(folder: Path) -> None:
@@ -64,7 +59,7 @@ def remove_folder(folder: Path) -> None:
         shutil.rmtree(folder)
 
 
-def put(path: Path, data: bytes) -> None:
+def write_file(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(data)
 
@@ -111,9 +106,10 @@ class Course:
     def gradebook(self) -> api.Gradebook:
         return api.Gradebook(self._db_url, self.layout.course_id)
 
-    def steps(self, converter: type, setting: str) -> list[type]:
+    def steps(self, converter: type, *settings: str) -> list[type]:
         """The steps of one of nbgrader's converters, as the course's settings have them."""
-        steps = getattr(converter(coursedir=self.layout, config=self.config), setting)
+        made = converter(coursedir=self.layout, config=self.config)
+        steps = [step for setting in settings for step in getattr(made, setting)]
         return [import_item(step) if isinstance(step, str) else step for step in steps]
 
     def apply(
@@ -151,12 +147,12 @@ class Course:
         old = path.read_bytes() if path.exists() else None
         if old is not None and old != data and digest(old) != self.memory["written"].get(name):
             kept = self.root / "kept" / f"{path.stem}-{digest(old)[:8]}{path.suffix}"
-            put(kept, old)
+            write_file(kept, old)
             print(f"{name} was changed since nnlib wrote it. That version is now {kept}.")
         if data is None:
             path.unlink()
         else:
             if data != old:
-                put(path, data)
+                write_file(path, data)
             self.memory["written"][name] = digest(data)
         self.remember()

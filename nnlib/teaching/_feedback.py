@@ -1,7 +1,6 @@
 """A student's feedback page. nbgrader's own needs a network, and renders the student's text as HTML."""
 
 import re
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +8,10 @@ import jinja2
 from nbformat import NotebookNode
 from nbgrader import api, utils
 
-from nnlib.teaching._course import Course, put
-from nnlib.teaching._hide import HideTests
-from nnlib.teaching._mark import Result, entry_of
-from nnlib.teaching._papers import Paper, name_of, read_source
+from nnlib.teaching._assignments import Handout, grade_id, read_source
+from nnlib.teaching._course import Course, write_file
+from nnlib.teaching._hidden_tests import HideTests
+from nnlib.teaching._marks import Result, gradebook_entry
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _EMBEDDED_PNG = re.compile(r"data:image/png;base64,([A-Za-z0-9+/=]+)")
@@ -20,34 +19,33 @@ _EMBEDDED_PNG = re.compile(r"data:image/png;base64,([A-Za-z0-9+/=]+)")
 _RECEIPTS = ("timestamp.txt", "submission_secret.txt")
 
 
-@cache
-def _template() -> jinja2.Template:
-    text = Path(__file__).with_name("feedback.html").read_text(encoding="utf-8")
-    return jinja2.Template(text, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
+_TEMPLATE = jinja2.Template(
+    Path(__file__).with_name("feedback.html").read_text(encoding="utf-8"), autoescape=True, trim_blocks=True
+)
 
 
 def write_feedback(course: Course, gradebook: api.Gradebook, result: Result) -> None:
     place = Path(result.student, result.assignment.name)
-    entry = entry_of(gradebook, result.student, result.assignment)
-    for paper in result.assignment.papers:
-        graded, cells = course.autograded / place / f"{paper.name}.ipynb", []
+    entry = gradebook_entry(gradebook, result.student, result.assignment)
+    for handout in result.assignment.handouts:
+        graded, cells = course.autograded / place / f"{handout.name}.ipynb", []
         if entry and graded.exists():
             notebook = course.apply([HideTests], read_source(graded), graded)
-            cells = _cells(notebook, paper, next(nb for nb in entry.notebooks if nb.name == paper.name))
-        page = _template().render(result=result, paper=paper.name, cells=cells)
-        put(course.feedback / place / f"{paper.name}.html", page.encode(errors="replace"))
+            cells = _cells(notebook, handout, next(nb for nb in entry.notebooks if nb.name == handout.name))
+        page = _TEMPLATE.render(result=result, handout=handout.name, cells=cells)
+        write_file(course.feedback / place / f"{handout.name}.html", page.encode(errors="replace"))
     for name in _RECEIPTS:
         if (course.autograded / place / name).exists():
-            put(course.feedback / place / name, (course.autograded / place / name).read_bytes())
+            write_file(course.feedback / place / name, (course.autograded / place / name).read_bytes())
 
 
-def _cells(notebook: NotebookNode, paper: Paper, marked: api.SubmittedNotebook) -> list[dict[str, Any]]:
+def _cells(notebook: NotebookNode, handout: Handout, marked: api.SubmittedNotebook) -> list[dict[str, Any]]:
     grades = {grade.name: grade for grade in marked.grades}
     comments = {comment.name: comment.comment for comment in marked.comments}
-    prose = {cell.source for cell in paper.release.cells if cell.cell_type == "markdown"}
+    prose = {cell.source for cell in handout.release.cells if cell.cell_type == "markdown"}
     cells = []
     for cell in notebook.cells:
-        name = name_of(cell)
+        name = grade_id(cell)
         if cell.source in prose and name not in grades:
             continue
         kind = "Test" if utils.is_grade(cell) else "Given" if name else "Your cell"

@@ -1,6 +1,5 @@
 """`nnlib grade`: every submission in turn, then grades.csv."""
 
-import sys
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -9,12 +8,12 @@ from sqlalchemy.exc import DatabaseError
 from tqdm import tqdm
 
 from nnlib import _checks
+from nnlib.teaching._assignments import Assignment, released
 from nnlib.teaching._course import Course, entries
 from nnlib.teaching._feedback import write_feedback
-from nnlib.teaching._find import Locker, plain
-from nnlib.teaching._mark import ABSENT, Result, mark, read_result, withdraw
-from nnlib.teaching._papers import Assignment, released
+from nnlib.teaching._marks import ABSENT, Result, mark, read_result, withdraw
 from nnlib.teaching._report import grades_csv, summary
+from nnlib.teaching._submissions import StudentFolder, loose_name
 
 
 def grade(folder: Path, timeout: int = 30, force: bool = False) -> None:
@@ -38,24 +37,22 @@ def grade(folder: Path, timeout: int = 30, force: bool = False) -> None:
             f"{path} is out of date, because it cannot be written ({error.strerror}). If it is open in "
             "Excel, close it. Then grade again: the marks are saved, so that is quick."
         ) from error
-    _say(f"Wrote {path} and the pages in {course.feedback}.")
-    _say(summary(results))
-
-
-def _say(text: str) -> None:
-    """Print students' names on any terminal."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, errors="replace").decode(encoding))
+    print(f"Wrote {path} and the pages in {course.feedback}.")
+    print(summary(results))
 
 
 def _grade_class(course: Course, force: bool) -> list[Result]:
     assignments = released(course)
-    lockers, closed = _open_lockers(course, assignments)
+    folders = _student_folders(course, assignments)
     with course.gradebook() as gradebook:
-        students = sorted({*lockers, *closed, *(student.id for student in gradebook.students)})
+        students = sorted({*folders, *(student.id for student in gradebook.students)})
         begun = {entry.name for entry in gradebook.assignments if entry.num_submissions}
     # An assignment that nobody has handed in has not been set yet, and gets no rows.
-    due = [a for a in assignments if a.name in begun or any(locker.holds(a) for locker in lockers.values())]
+    due = [
+        a
+        for a in assignments
+        if a.name in begun or any(student_folder.holds(a) for student_folder in folders.values())
+    ]
     if not due:
         place = course.submitted / "<student>" / "<assignment>"
         raise ValueError(
@@ -70,46 +67,42 @@ def _grade_class(course: Course, force: bool) -> list[Result]:
 
     results = []
     for student, assignment in tqdm([(s, a) for s in students for a in due], "Grading", unit="submission"):
-        if student in closed:
-            results.append(Result(student, assignment, troubles=[closed[student]]))
-        elif student in lockers and lockers[student].holds(assignment):
-            results.append(_grade_one(course, lockers[student], assignment, force))
+        if student in folders and folders[student].holds(assignment):
+            results.append(_grade_one(course, folders[student], assignment, force))
         else:
-            results.append(_absent(course, student, assignment, lockers.get(student)))
+            results.append(_absent(course, student, assignment, folders.get(student)))
     return results
 
 
-def _open_lockers(course: Course, assignments: list[Assignment]) -> tuple[dict[str, Locker], dict[str, str]]:
-    """Each student's folder, and the trouble with any that cannot be opened."""
-    lockers, closed = {}, {}
+def _student_folders(course: Course, assignments: list[Assignment]) -> dict[str, StudentFolder]:
+    folders = {}
     for path in entries(course.submitted):
-        if not path.is_dir():
-            _say(f"Not graded: {path} is in no student's folder.")
-            continue
         if any(path.name == assignment.name for assignment in assignments):
             raise ValueError(
                 f"{path} is named for an assignment. The student comes first: <student>/<assignment>."
             )
         try:
-            path.name.encode()
-            lockers[path.name] = locker = Locker(path, assignments)
-        except UnicodeError:
-            closed[path.name] = "unreadable (the folder's name is not valid text: rename it)"
-        except OSError as error:
-            closed[path.name] = f"unreadable ({error.strerror})"
-        else:
-            if locker.unplaced:
-                _say(f"Not graded: {locker.unplaced[0]} belongs to no released assignment.")
-    spellings = Counter(map(plain, lockers))
-    if alike := [name for name in lockers if spellings[plain(name)] > 1]:
-        _say(f"These folders have nearly the same name, and count as different students: {', '.join(alike)}.")
-    return lockers, closed
+            path.name.encode()  # The gradebook takes only valid text.
+            if path.is_dir():
+                folders[path.name] = StudentFolder(path, assignments)
+            else:
+                print(f"Not graded: {path} is in no student's folder.")
+        except (UnicodeError, OSError) as error:
+            print(f"Not graded: {path} cannot be read ({error}). Rename it, or check its permissions.")
+    for path in (path for folder in folders.values() for path in folder.unplaced):
+        print(f"Not graded: {path} belongs to no released assignment.")
+    spellings = Counter(map(loose_name, folders))
+    if alike := [name for name in folders if spellings[loose_name(name)] > 1]:
+        print(
+            f"These folders have nearly the same name, and count as different students: {', '.join(alike)}."
+        )
+    return folders
 
 
-def _grade_one(course: Course, locker: Locker, assignment: Assignment, force: bool) -> Result:
-    student = locker.folder.name
+def _grade_one(course: Course, student_folder: StudentFolder, assignment: Assignment, force: bool) -> Result:
+    student = student_folder.folder.name
     try:
-        mark(course, student, assignment, locker.collect(assignment), force)
+        mark(course, student, assignment, student_folder.submission(assignment), force)
         with course.gradebook() as gradebook:
             result = read_result(course, gradebook, student, assignment)
             write_feedback(course, gradebook, result)
@@ -128,14 +121,16 @@ def _grade_one(course: Course, locker: Locker, assignment: Assignment, force: bo
         return result
 
 
-def _absent(course: Course, student: str, assignment: Assignment, locker: Locker | None) -> Result:
+def _absent(
+    course: Course, student: str, assignment: Assignment, student_folder: StudentFolder | None
+) -> Result:
     with course.gradebook() as gradebook:
         result = read_result(course, gradebook, student, assignment)
         if result.score is not None:
             result.troubles.insert(0, "removed since grading")
             write_feedback(course, gradebook, result)
-        elif locker and locker.unplaced:
-            found = locker.unplaced[0].relative_to(locker.folder).as_posix()
+        elif student_folder and student_folder.unplaced:
+            found = student_folder.unplaced[0].relative_to(student_folder.folder).as_posix()
             result.troubles = [f"{ABSENT} (but found {found})"]
         else:
             result.troubles = [ABSENT]

@@ -4,9 +4,10 @@ import csv
 import io
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
+from statistics import mean
 
-from nnlib.teaching._mark import ABSENT, Result
+from nnlib.teaching._marks import ABSENT, Result
 
 # A spreadsheet runs a cell that starts like a formula. It also turns 007 into 7, 1e5 into 100000 and 1-2 into
 # a date, but a course system needs such IDs as they are, so those are left alone.
@@ -52,20 +53,12 @@ def summary(results: list[Result]) -> str:
             "Run `jupyter lab` in the course folder, mark them in Nbgrader > Formgrader, and grade again.",
         ]
 
-    tried: Counter[tuple[str, str]] = Counter()
-    missed: Counter[tuple[str, str]] = Counter()
+    losses = defaultdict(list)
     for result in results:
         if "blank" not in result.troubles:
-            for (paper, cell), lost in result.lost_marks.items():
-                name = result.assignment.name
-                question = (name if paper == name else f"{name}/{paper}", cell)
-                tried[question] += 1
-                missed[question] += lost
-    worst = sorted(tried, key=lambda question: (-missed[question] / tried[question], question))
-    worst = [question for question in worst if missed[question] > tried[question] / 2]
-    if worst:
-        lines += ["", "Questions that most of the class missed:"]
-        lines += [f"  {', '.join(key)}: {missed[key]} of {tried[key]} lost marks" for key in worst]
-    else:
-        lines += ["", "No question was missed by most of the class."]
+            for question, lost in result.lost_marks.items():
+                losses[question].append(lost)
+    worst = sorted((-mean(lost), question) for question, lost in losses.items() if mean(lost) > 0.5)
+    lines += ["", "Questions that most of the class missed:" if worst else "No question was missed by most."]
+    lines += [f"  {name}: {sum(losses[name])} of {len(losses[name])} lost marks" for _, name in worst]
     return "\n".join(lines)

@@ -243,19 +243,19 @@ def test_feedback_shows_a_figure_with_its_description_and_without_its_summary_fo
 
 
 def test_a_notebook_of_another_assignment_is_named_and_a_loose_one_is_placed(real):
+    from nnlib.teaching._assignments import released
     from nnlib.teaching._course import Course
-    from nnlib.teaching._find import Locker
-    from nnlib.teaching._papers import released
+    from nnlib.teaching._submissions import StudentFolder
 
     folder, assignments = real.parent / "student-1", released(Course(real))
     save(folder / "a1_neuron/a1_neuron.ipynb", read(real / "release/a2_backprop/a2_backprop.ipynb"))
     save(folder / "week 3/final.ipynb.txt", read(real / "submitted/solved/a3_accuracy/a3_accuracy.ipynb"))
-    locker = Locker(folder, assignments)
-    assert [locker.holds(assignment) for assignment in assignments] == [True, False, True, False]
-    assert locker.collect(assignments[0]).troubles == [
+    student_folder = StudentFolder(folder, assignments)
+    assert [student_folder.holds(assignment) for assignment in assignments] == [True, False, True, False]
+    assert student_folder.submission(assignments[0]).troubles == [
         "wrong notebook (a1_neuron/a1_neuron.ipynb is a2_backprop)"
     ]
-    assert locker.collect(assignments[2]).troubles == ["renamed (week 3/final.ipynb.txt)"]
+    assert student_folder.submission(assignments[2]).troubles == ["renamed (week 3/final.ipynb.txt)"]
 
 
 @pytest.mark.parametrize(
@@ -267,14 +267,14 @@ def test_a_notebook_of_another_assignment_is_named_and_a_loose_one_is_placed(rea
     ],
 )
 def test_replacing_the_function_that_the_tests_call_is_named(real, tmp_path, code, troubles):
+    from nnlib.teaching._assignments import released
     from nnlib.teaching._course import Course
-    from nnlib.teaching._find import Locker
-    from nnlib.teaching._papers import released
+    from nnlib.teaching._submissions import StudentFolder
 
     notebook, assignments = read(real / "submitted/solved/a1_neuron/a1_neuron.ipynb"), released(Course(real))
     notebook.cells.insert(2, v4.new_code_cell(code))
     save(tmp_path / "a1_neuron/a1_neuron.ipynb", notebook)
-    assert Locker(tmp_path, assignments).collect(assignments[0]).troubles == troubles
+    assert StudentFolder(tmp_path, assignments).submission(assignments[0]).troubles == troubles
 
 
 def test_a_new_gradebook_needs_no_activated_environment_and_has_nbgraders_own_stamp(tmp_path, monkeypatch):
@@ -394,6 +394,25 @@ def test_hand_marks_and_comments_outlast_regrading_and_resubmission(course):
     assert grade_again() == ("5", "removed since grading")
 
 
+def test_a_late_penalty_is_taken_off_the_score(course):
+    (course / "quarter.py").write_text(
+        "from nbgrader.plugins import BasePlugin\n"
+        "class Quarter(BasePlugin):\n"
+        "    def late_submission_penalty(self, student, score, seconds): return score / 4\n"
+    )
+    with (course / "nbgrader_config.py").open("a") as file:
+        file.write("import runpy\n")
+        file.write(f"plugins = runpy.run_path({str(course / 'quarter.py')!r})\n")
+        file.write("c.AssignLatePenalties.plugin_class = plugins['Quarter']\n")
+    with api.Gradebook(f"sqlite:///{course / 'gradebook.db'}") as gradebook:
+        gradebook.update_or_create_assignment("quiz", duedate="2030-01-02 12:00:00")
+    for student, day in ("early", 1), ("late", 3):
+        hand_in(course, student, work(course))
+        hand_in(course, student, f"2030-01-0{day} 12:00:00 UTC".encode(), "quiz/timestamp.txt")
+    assert run("grade", course).code == 0
+    assert rows(course) == {"early": ("3", "graded"), "late": ("2.25", "late")}
+
+
 def test_a_corrected_test_regrades_without_blaming_the_student(course):
     hand_in(course, "student-1", work(course))
     assert run("grade", course).code == 0
@@ -445,7 +464,7 @@ def test_grades_csv_open_in_excel_or_edited_loses_nothing(course, monkeypatch):
 
 
 def test_an_oversized_submission_is_refused_by_name(course, monkeypatch):
-    monkeypatch.setattr("nnlib.teaching._find.MEGABYTES", 0.001)
+    monkeypatch.setattr("nnlib.teaching._submissions.MEGABYTES", 0.001)
     hand_in(course, "student-1", work(course))
     assert run("grade", course).code == 0
     assert rows(course) == {"student-1": ("", "too large (over 0.001 MB)")}

@@ -34,7 +34,7 @@ def _error(name: str, message: str) -> NotebookNode:
     return v4.new_output("error", ename=name, evalue=message, traceback=[f"{name}: {message}"])
 
 
-class Run(Execute):
+class ExecuteToTheEnd(Execute):
     """nbgrader's Execute, except that a cell which kills or jams the kernel costs only that cell: it is given
     an error, and the notebook starts again without it."""
 

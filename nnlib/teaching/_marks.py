@@ -12,10 +12,10 @@ from nbgrader.converters import Autograde
 from nbgrader.preprocessors import Execute
 from sqlalchemy.exc import SAWarning
 
-from nnlib.teaching._course import Course, digest, put, remove_folder
-from nnlib.teaching._find import Submission
-from nnlib.teaching._papers import Assignment, name_of
-from nnlib.teaching._run import TIMEOUT, TROUBLES, Run, troubles_of
+from nnlib.teaching._assignments import Assignment, grade_id
+from nnlib.teaching._course import Course, digest, remove_folder, write_file
+from nnlib.teaching._execute import TIMEOUT, TROUBLES, ExecuteToTheEnd, troubles_of
+from nnlib.teaching._submissions import Submission
 
 AWAITING, ABSENT = "awaiting hand mark", "not submitted"
 
@@ -29,14 +29,14 @@ class Result:
     score: float | None = None
     troubles: list[str] = field(default_factory=list)
     awaiting: bool = False
-    lost_marks: dict[tuple[str, str], bool] = field(default_factory=dict)  # by paper and cell
+    lost_marks: dict[str, bool] = field(default_factory=dict)  # by question
 
     @property
     def status(self) -> str:
         return "; ".join((self.troubles or ["graded"]) + [AWAITING] * self.awaiting)
 
 
-def entry_of(
+def gradebook_entry(
     gradebook: api.Gradebook, student: str, assignment: Assignment
 ) -> api.SubmittedAssignment | None:
     try:
@@ -60,7 +60,7 @@ def mark(course: Course, student: str, assignment: Assignment, submission: Submi
     """Run a submission, unless nothing has changed that could change its marks."""
     record, folder = _record(course, student, assignment), course.autograded / student / assignment.name
     with course.gradebook() as gradebook:
-        entry = entry_of(gradebook, student, assignment)
+        entry = gradebook_entry(gradebook, student, assignment)
         asked = f"{assignment.fingerprint} {submission.fingerprint()} {entry and entry.extension}"
         settled = {name for name, grade in _grades(entry).items() if not grade.needs_manual_grade}
     timeout = course.config.Execute.timeout
@@ -75,17 +75,15 @@ def mark(course: Course, student: str, assignment: Assignment, submission: Submi
     if submission.notebooks:
         troubles += _register(course, student, assignment, submission)
         for path, data in (submission.files | assignment.files).items():
-            put(folder / path, data)
+            write_file(folder / path, data)
         folder.mkdir(parents=True, exist_ok=True)
-        steps = [*course.steps(Autograde, "sanitize_preprocessors")]
-        steps += [
-            Run if step is Execute else step for step in course.steps(Autograde, "autograde_preprocessors")
-        ]
+        steps = course.steps(Autograde, "sanitize_preprocessors", "autograde_preprocessors")
+        steps = [ExecuteToTheEnd if step is Execute else step for step in steps]
         work: dict[str, str] = {}
         for name, notebook in submission.notebooks.items():
             work |= _work(name, notebook)
             graded = course.apply(steps, notebook, folder / f"{name}.ipynb", student)
-            put(folder / f"{name}.ipynb", nbformat.writes(graded).encode(errors="replace"))
+            write_file(folder / f"{name}.ipynb", nbformat.writes(graded).encode(errors="replace"))
             troubles += [trouble for trouble in troubles_of(graded) if trouble not in troubles]
         _review_hand_marks(course, student, assignment, work, settled)
     record.update(run=_run_id(asked, folder, submission), timeout=timeout, troubles=troubles)
@@ -104,7 +102,7 @@ def withdraw(course: Course, student: str, assignment: Assignment) -> None:
     course.remember()
     remove_folder(course.autograded / student / assignment.name)
     with course.gradebook() as gradebook:
-        for grade in _grades(entry_of(gradebook, student, assignment)).values():
+        for grade in _grades(gradebook_entry(gradebook, student, assignment)).values():
             grade.auto_score = None
         gradebook.db.commit()
 
@@ -124,13 +122,15 @@ def _register(course: Course, student: str, assignment: Assignment, submission: 
     return troubles
 
 
-def _work(paper: str, notebook: NotebookNode) -> dict[str, str]:
+def _work(handout: str, notebook: NotebookNode) -> dict[str, str]:
     """For each cell with marks, a digest of what they are given for: its own answer, or else all the code."""
     code = "\n".join(
         cell.source for cell in notebook.cells if cell.cell_type == "code" and not utils.is_locked(cell)
     )
     return {
-        f"{paper}/{name_of(cell)}": digest((cell.source if utils.is_solution(cell) else code).encode())[:16]
+        f"{handout}/{grade_id(cell)}": digest((cell.source if utils.is_solution(cell) else code).encode())[
+            :16
+        ]
         for cell in notebook.cells
         if utils.is_grade(cell) or utils.is_task(cell)
     }
@@ -142,7 +142,7 @@ def _review_hand_marks(
     """nbgrader asks for a second look at every hand mark after a run. Ask only where the work has changed."""
     record = _record(course, student, assignment)
     with course.gradebook() as gradebook:
-        for name, grade in _grades(entry_of(gradebook, student, assignment)).items():
+        for name, grade in _grades(gradebook_entry(gradebook, student, assignment)).items():
             if grade.manual_score is None or name not in work:
                 record["outdated"].pop(name, None)
             elif record["work"].get(name, work[name]) != work[name]:
@@ -155,10 +155,10 @@ def _review_hand_marks(
 
 
 def read_result(course: Course, gradebook: api.Gradebook, student: str, assignment: Assignment) -> Result:
-    record, entry = _record(course, student, assignment), entry_of(gradebook, student, assignment)
+    record, entry = _record(course, student, assignment), gradebook_entry(gradebook, student, assignment)
     result = Result(student, assignment, troubles=list(record["troubles"]))
     folder = course.autograded / student / assignment.name
-    ran = {paper.name for paper in assignment.papers if (folder / f"{paper.name}.ipynb").exists()}
+    ran = {handout.name for handout in assignment.handouts if (folder / f"{handout.name}.ipynb").exists()}
     if entry is None or not ran:
         return result
     result.score = entry.score - sum(notebook.late_submission_penalty or 0 for notebook in entry.notebooks)
@@ -170,7 +170,8 @@ def read_result(course: Course, gradebook: api.Gradebook, student: str, assignme
             continue
         unmarked = grade.manual_score is None and grade.auto_score is None
         result.awaiting |= unmarked
-        result.lost_marks[grade.notebook.name, grade.name] = not unmarked and grade.score < grade.max_score
+        where = "/".join(dict.fromkeys([assignment.name, grade.notebook.name]))
+        result.lost_marks[f"{where}, {grade.name}"] = not unmarked and grade.score < grade.max_score
         outdated |= grade.needs_manual_grade and record["outdated"].get(name, "none") == grade.manual_score
     result.troubles += ["changed since hand mark"] * outdated
     return result

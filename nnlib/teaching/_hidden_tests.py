@@ -5,7 +5,7 @@ from typing import Any
 from nbformat import NotebookNode, v4
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, NbGraderPreprocessor
 
-from nnlib.teaching._run import CRASH, NOT_RUN, TIMEOUT
+from nnlib.teaching._execute import CRASH, NOT_RUN, TIMEOUT
 
 # An assertion's first line is the test's word to the student. Other errors can quote a hidden case.
 _SAFE = {"AssertionError", "NameError", "NotImplementedError", TIMEOUT, CRASH, NOT_RUN}

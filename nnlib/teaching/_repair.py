@@ -9,7 +9,7 @@ from typing import Any
 from nbformat import NotebookNode, from_dict, v4
 from nbgrader import utils
 
-from nnlib.teaching._papers import Paper, name_of
+from nnlib.teaching._assignments import Handout, grade_id
 
 _NEW_CELL = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell, "raw": v4.new_raw_cell}
 _MISSING = "This answer cell was missing from the notebook. The answer may be in another cell."
@@ -18,7 +18,7 @@ _FUNCTION = re.compile(r"^def (\w+)", re.MULTILINE)
 
 
 @dataclass
-class Mended:
+class RepairedNotebook:
     notebook: NotebookNode
     troubles: list[str]
     answered: int  # how many of its answer cells were changed
@@ -42,60 +42,64 @@ def _read_cell(stored: dict[str, Any]) -> NotebookNode:
     return cell
 
 
-def _squashed(text: str) -> str:
+def _without_spaces(text: str) -> str:
     return "".join(text.split())
 
 
-def _untouched(cell: NotebookNode, original: NotebookNode, paper: Paper) -> bool:
+def _untouched(cell: NotebookNode, original: NotebookNode, handout: Handout) -> bool:
     """Whether a cell is as it was handed out, in this release or (by its checksum) an earlier one."""
-    texts = (original.source, paper.full_text[original.metadata.nbgrader.grade_id])
-    if _squashed(cell.source) in map(_squashed, texts):
+    texts = (original.source, handout.full_text[original.metadata.nbgrader.grade_id])
+    if _without_spaces(cell.source) in map(_without_spaces, texts):
         return True
     return cell.metadata.checksum == utils.compute_checksum(from_dict({**original, "source": cell.source}))
 
 
-def _answered(cell: NotebookNode, original: NotebookNode, paper: Paper) -> bool:
-    return utils.is_solution(original) and bool(cell.source.strip()) and not _untouched(cell, original, paper)
+def _answered(cell: NotebookNode, original: NotebookNode, handout: Handout) -> bool:
+    return (
+        utils.is_solution(original) and bool(cell.source.strip()) and not _untouched(cell, original, handout)
+    )
 
 
-def _locate(cells: list[NotebookNode], paper: Paper) -> dict[str, list[int]]:
-    """Where each of the paper's cells is. Some editors drop nbgrader's ID, so the cell's own ID, or failing
+def _locate(cells: list[NotebookNode], handout: Handout) -> dict[str, list[int]]:
+    """Where each of the handout's cells is. Some editors drop nbgrader's ID, so the cell's own ID, or failing
     that the text of a read-only cell, will do."""
-    originals = paper.cells
+    originals = handout.cells
     by_id = {cell.id: name for name, cell in originals.items() if "id" in cell}
-    by_text = {_squashed(cell.source): name for name, cell in originals.items() if utils.is_locked(cell)}
+    by_text = {
+        _without_spaces(cell.source): name for name, cell in originals.items() if utils.is_locked(cell)
+    }
     places: dict[str, list[int]] = {}
     for place, cell in enumerate(cells):
         if cell.metadata.name in originals:
             places.setdefault(cell.metadata.name, []).append(place)
     taken = {place for found in places.values() for place in found}
     for place, cell in enumerate(cells):
-        name = by_id.get(str(cell.metadata.id)) or by_text.get(_squashed(cell.source))
+        name = by_id.get(str(cell.metadata.id)) or by_text.get(_without_spaces(cell.source))
         if name and place not in taken:
             places.setdefault(name, [place])
     return places
 
 
-def recognised(cells: list[NotebookNode], paper: Paper) -> int:
-    """How many of the paper's cells are among these."""
-    return len(_locate(cells, paper))
+def recognised(cells: list[NotebookNode], handout: Handout) -> int:
+    """How many of the handout's cells are among these."""
+    return len(_locate(cells, handout))
 
 
-def mend(cells: list[NotebookNode], paper: Paper) -> Mended:
-    """The student's cells in the student's order, with the paper's own tests, metadata and kernel."""
-    originals, places = paper.cells, _locate(cells, paper)
+def repair_cells(cells: list[NotebookNode], handout: Handout) -> RepairedNotebook:
+    """The student's cells in the student's order, with the handout's own tests, metadata and kernel."""
+    originals, places = handout.cells, _locate(cells, handout)
     # Of several copies of a cell, the last one with an answer counts. The others stay as ordinary cells.
     chosen = {
-        name: max(found, key=lambda place: (_answered(cells[place], originals[name], paper), place))
+        name: max(found, key=lambda place: (_answered(cells[place], originals[name], handout), place))
         for name, found in places.items()
     }
-    answered = {name for name, place in chosen.items() if _answered(cells[place], originals[name], paper)}
-    handed_out = {_squashed(cell.source) for cell in paper.release.cells} | {""}
-    prose = {cell.get("id") for cell in paper.release.cells if cell.cell_type == "markdown"} - {None}
+    answered = {name for name, place in chosen.items() if _answered(cells[place], originals[name], handout)}
+    handed_out = {_without_spaces(cell.source) for cell in handout.release.cells} | {""}
+    prose = {cell.get("id") for cell in handout.release.cells if cell.cell_type == "markdown"} - {None}
     added = {
         place
         for place, cell in enumerate(cells)
-        if _squashed(cell.source) not in handed_out and str(cell.metadata.id) not in prose
+        if _without_spaces(cell.source) not in handed_out and str(cell.metadata.id) not in prose
     } - set(chosen.values())
 
     # Without its metadata, a cell cannot claim marks or ask to be skipped.
@@ -120,7 +124,7 @@ def mend(cells: list[NotebookNode], paper: Paper) -> Mended:
         "blank": bool(answers) and not answered and not added,
         "answer cells unused": bool(answers & chosen.keys()) and not answered and bool(added),
         "tests edited": any(
-            not _untouched(cells[chosen[name]], originals[name], paper) for name in fixed & chosen.keys()
+            not _untouched(cells[chosen[name]], originals[name], handout) for name in fixed & chosen.keys()
         ),
         "tests deleted": bool(fixed - chosen.keys()),
         "answer cell deleted": bool(answers - chosen.keys()),
@@ -129,9 +133,9 @@ def mend(cells: list[NotebookNode], paper: Paper) -> Mended:
     }
     own = [cells[place] for place in added | {chosen[name] for name in answered}]
     found |= {f"given function redefined ({name})": True for name in _redefined(originals, own)}
-    notebook = v4.new_notebook(metadata=deepcopy(paper.release.metadata))
+    notebook = v4.new_notebook(metadata=deepcopy(handout.release.metadata))
     notebook.cells = result
-    return Mended(notebook, [trouble for trouble in found if found[trouble]], len(answered))
+    return RepairedNotebook(notebook, [trouble for trouble in found if found[trouble]], len(answered))
 
 
 def _answer_follows_test(originals: dict[str, NotebookNode], chosen: dict[str, int]) -> bool:
@@ -162,7 +166,7 @@ def _restore(cells: list[NotebookNode], originals: dict[str, NotebookNode], pres
     place = len(cells)
     for index, name in reversed(list(enumerate(names))):
         if name in present:
-            place = [name_of(cell) for cell in cells].index(name)
+            place = [grade_id(cell) for cell in cells].index(name)
             continue
         cell = deepcopy(originals[name])
         if utils.is_solution(cell):

@@ -18,15 +18,16 @@ def read_source(path: Path) -> NotebookNode:
         raise ValueError(f"{path} is not a notebook that Jupyter can read. Restore it from a copy.") from None
 
 
-def name_of(cell: NotebookNode) -> str | None:
+def grade_id(cell: NotebookNode) -> str | None:
     """The ID by which nbgrader knows a cell, if it has one."""
     return cell.metadata.get("nbgrader", {}).get("grade_id")
 
 
 @dataclass
-class Paper:
+class Handout:
     """One notebook of an assignment."""
 
+    assignment: str
     name: str
     release: NotebookNode
     full_text: dict[str, str]  # by cell ID, with the hidden tests
@@ -35,7 +36,7 @@ class Paper:
     def cells(self) -> dict[str, NotebookNode]:
         """The answers, tests and read-only cells of the student version, in order."""
         return {
-            name: cell for cell in self.release.cells if (name := name_of(cell)) in self.full_text and name
+            name: cell for cell in self.release.cells if (name := grade_id(cell)) in self.full_text and name
         }
 
 
@@ -43,7 +44,7 @@ class Paper:
 class Assignment:
     name: str
     max_score: float
-    papers: list[Paper]
+    handouts: list[Handout]
     files: dict[Path, bytes]
     fingerprint: str  # changes with anything of the instructor's that could change a mark
     edited: bool  # whether the source's tests or marks have changed since they were released
@@ -58,7 +59,7 @@ def released(course: Course) -> list[Assignment]:
 
 
 def _assignment(course: Course, entry: api.Assignment) -> Assignment:
-    papers, edited = [], False
+    handouts, edited = [], False
     files = course.supporting_files(entry.name)
     facts: list[object] = [str(entry.duedate), [(str(name), digest(data)) for name, data in files.items()]]
     for notebook in sorted(entry.notebooks, key=lambda notebook: notebook.name):
@@ -69,18 +70,18 @@ def _assignment(course: Course, entry: api.Assignment) -> Assignment:
         if not (course.release / file).exists():
             raise ValueError(f"{course.release / file} is missing. Run `nnlib assign` to make it again.")
         full_text = {cell.name: cell.source for cell in notebook.source_cells}
-        papers.append(Paper(notebook.name, read_source(course.release / file), full_text))
+        handouts.append(Handout(entry.name, notebook.name, read_source(course.release / file), full_text))
         facts += [notebook.name, full_text, marks]
         edited |= not (course.source / file).exists() or _differs(course.source / file, full_text, marks)
     fingerprint = digest(json.dumps(facts, sort_keys=True).encode())
-    return Assignment(entry.name, entry.max_score, papers, files, fingerprint, edited)
+    return Assignment(entry.name, entry.max_score, handouts, files, fingerprint, edited)
 
 
 def _differs(path: Path, full_text: dict[str, str], marks: dict[str, float]) -> bool:
     cells = read_source(path).cells
     graded = [cell for cell in cells if utils.is_grade(cell) or utils.is_task(cell)]
-    if {name_of(cell): cell.metadata.nbgrader.get("points") for cell in graded} != marks:
+    if {grade_id(cell): cell.metadata.nbgrader.get("points") for cell in graded} != marks:
         return True
     # nbgrader rewrites a cell that asks for an AUTOTEST, so that one cannot be compared.
     fixed = [cell for cell in cells if utils.is_locked(cell) and "AUTOTEST" not in cell.source]
-    return any(cell.source != full_text.get(name_of(cell) or "") for cell in fixed)
+    return any(cell.source != full_text.get(grade_id(cell) or "") for cell in fixed)
