@@ -7,6 +7,7 @@ that take `ax` can draw into one of the axes from `panels` instead of making a f
 from nnlib.plots._charts import bands, bars, curves, histogram, ranges
 from nnlib.plots._diagram import network
 from nnlib.plots._figure import Figure, panels
+from nnlib.plots._graph import graph
 from nnlib.plots._grids import confusion, heat_map, images
 from nnlib.plots._planes import regions, scatter, shades, surface
 
@@ -16,6 +17,7 @@ __all__ = [
     "bars",
     "confusion",
     "curves",
+    "graph",
     "heat_map",
     "histogram",
     "images",

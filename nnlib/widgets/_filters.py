@@ -30,7 +30,9 @@ def filters() -> Widget:
         if arriving and numbers != arriving:
             return  # A ready-made filter is drawn once, when all its weights are in.
         found = autograd.convolve(shown.reshape(1, 28, 28, 1), np.reshape(numbers, (3, 3, 1, 1)))[0, :, :, 0]
-        alt = f"The {kind.value}, and its feature map, which runs from {found.min():.1f} to {found.max():.1f}."
+        alt = (
+            f"The {kind.value}, and its feature map, which runs from {found.min():.1f} to {found.max():.1f}."
+        )
         figure, (left, right) = plots.panels(2, alt=alt, size=(6.4, 3.0))
         top = np.abs(found).max() or 1
         left.imshow(shown, cmap="gray_r")

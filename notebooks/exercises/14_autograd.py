@@ -56,7 +56,9 @@ def rule_for_b(a, b, slope):
 def _links(remember, ingredients, rules):
     """For each link, its ingredient's name and what it passes back from a slope of 10."""
     links = remember(ingredients, rules)
-    return links and [f"a link to {each.name} that turns 10 into {float(back(10.0)):.4g}" for each, back in links]
+    return links and [
+        f"a link to {each.name} that turns 10 into {float(back(10.0)):.4g}" for each, back in links
+    ]
 
 
 def _division_case(rng):
@@ -255,7 +257,10 @@ EXERCISES = [
             9: "Slopes multiply along one chain. These are three chains side by side, and their effects add.",
             12: "That is the result itself. Try 3.01 for `x`, and see how far the result moves.",
         },
-        hints=["Work out 3.01 × 3.01 + 3.01.", "Each side of the product passes back 3, and the `+` passes 1."],
+        hints=[
+            "Work out 3.01 × 3.01 + 3.01.",
+            "Each side of the product passes back 3, and the `+` passes 1.",
+        ],
         reasoning="3 + 3 + 1 = 7. A nudge travels along every way at once, so the slopes of the ways add up.",
     ),
     Coding(
@@ -302,8 +307,8 @@ EXERCISES = [
         ],
         hints=[
             "Do it in two stages: find all the values in any order, and then sort them.",
-            "Keep a list of values still to visit, which starts as `[error]`. While it is not empty, take one "
-            "off with `.pop()`.",
+            "Keep a list of values still to visit, which starts as `[error]`. While it is not empty, take "
+            "one off with `.pop()`.",
             "If that value is new, add it to `found`, and add its ingredients to those still to visit.",
         ],
         reasoning="A value is deeper than each of its ingredients. So by the time that its turn comes, "
@@ -335,7 +340,9 @@ EXERCISES = [
             Case(array([[1.0, 2], [3, 4]]), (1, 2), about="an axis of size 1"),
             Case(array([[1.0, 2], [3, 4]]), (), about=["an axis put in front", "two axes put in front"]),
             Case(array(5.0), (), about="nothing stretched"),
-            Case(np.arange(12.0).reshape(2, 3, 2), (3, 1), about=["an axis put in front", "an axis of size 1"]),
+            Case(
+                np.arange(12.0).reshape(2, 3, 2), (3, 1), about=["an axis put in front", "an axis of size 1"]
+            ),
             Case(np.arange(12.0).reshape(2, 3, 2), (1, 3, 1), about=["an axis of size 1", "two such axes"]),
         ],
         random_case=_stretched_case,
@@ -346,7 +353,9 @@ EXERCISES = [
                 "The slopes of a value's uses add up, so take their sum. The error has already divided by "
                 "the number of rows.",
             ),
-            Mistake("while", "if", "More than one axis may have been put in front. Go on until none is left."),
+            Mistake(
+                "while", "if", "More than one axis may have been put in front. Go on until none is left."
+            ),
             Mistake(
                 ", keepdims=True",
                 "",
@@ -389,9 +398,11 @@ EXERCISES = [
         probe=_slopes,
         cases=[
             *_CALCULATIONS,
-            Case("t = Value([[1, 2], [3, 4]])\nb = Value([5, 6])\ns = t * b\ne = s.sum()", about="broadcasting"),
             Case(
-                "a = Value([1, 2])\nb = Value([3, 4])\nc = a * 5\nd = a + b\ns = c + d\nt = s * s\ne = t.sum()",
+                "t = Value([[1, 2], [3, 4]])\nb = Value([5, 6])\ns = t * b\ne = s.sum()", about="broadcasting"
+            ),
+            Case(
+                "a = Value([1, 2])\nb = Value([3, 4])\nc = a * 5\nd = a + b\ns = c + d\ne = (s * s).sum()",
                 about=["a value used twice", "one array of slopes passed back to two values"],
             ),
         ],
@@ -419,7 +430,8 @@ EXERCISES = [
             ),
             Mistake(
                 "slopes[ingredient] = slopes.get(ingredient, 0) + share",
-                "if ingredient in slopes: slopes[ingredient] += share\n            else: slopes[ingredient] = share",
+                "if ingredient in slopes: slopes[ingredient] += share\n"
+                "            else: slopes[ingredient] = share",
                 "`+=` changes an array in place, and the rule for adding hands the very same array to both "
                 "ingredients, so the other one's slope changed too. Write `a = a + b`.",
             ),
@@ -551,7 +563,9 @@ EXERCISES = [
         ''',
         cases=[
             Case(array([[0.75]]), array([[1.0]]), 1.0, about="one row"),
-            Case(array([[0.5, 0.25], [1, 0], [0, 0.5]]), np.eye(2)[[0, 1, 1]], 1.0, about="more than one row"),
+            Case(
+                array([[0.5, 0.25], [1, 0], [0, 0.5]]), np.eye(2)[[0, 1, 1]], 1.0, about="more than one row"
+            ),
             Case(array([[0.5, 0.25]]), array([[1.0, 0]]), 3.0, about="an arriving slope other than 1"),
         ],
         random_case=lambda rng: (*_alike(2)(rng), round(rng.uniform(-3, 3), 1)),
@@ -562,7 +576,9 @@ EXERCISES = [
                 "The error is a mean over the rows, so each row counts for only its share. Divide by the "
                 "number of rows.",
             ),
-            Mistake("len(outputs)", "outputs.size", "The outputs of a row are added. Only rows are averaged."),
+            Mistake(
+                "len(outputs)", "outputs.size", "The outputs of a row are added. Only rows are averaged."
+            ),
             Mistake("slope * (", "(", "That is right when `slope` is 1. Multiply by it for the other cases."),
             Mistake(
                 " / len(outputs)",
@@ -644,6 +660,6 @@ EXERCISES = [
         """,
         reasoning="The two tables are the same: autograd has found lesson 08's outputs − expecteds, divided "
         "by the number of rows, without being told. With sums in the thousands, though, `exp` overflows and "
-        "every slope is `nan`. That is why libraries keep softmax and cross-entropy together as one operation.",
+        "every slope is `nan`. That is why libraries keep softmax and cross-entropy in one operation.",
     ),
 ]
