@@ -1,15 +1,18 @@
 """Settings that the lessons' check and the tests share."""
 
 import os
-from pathlib import Path
 
 import nbval.kernel
+import nbval.plugin
 import pytest
 
 # The arrays are small and the tests run side by side, so more threads only get in each other's way.
 for name in "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS":
     os.environ.setdefault(name, "1")
 
+
+# No test reads or leaves a file of answers, unless it names a folder of its own.
+os.environ["NNLIB_ANSWERS"] = "off"
 
 # Importing it would run the command line.
 collect_ignore = ["nnlib/__main__.py"]
@@ -21,6 +24,18 @@ def start_kernel(start=nbval.kernel.start_new_kernel, **options):
         return start(**options)
     except RuntimeError:
         return start(**options)
+
+
+def compare_outputs(cell, new, stored, compare=nbval.plugin.IPyNbCell.compare_outputs):
+    """nbval skips pictures, and compares a figure's text form. Where that differs, show both pictures."""
+    from tools.figure_check import drop_html, side_by_side
+
+    drop_html([*new, *stored])
+    same = compare(cell, new, stored)
+    path = cell.config.rootpath / "build" / "figures" / f"{cell.path.stem}-cell-{cell.cell_num}.png"
+    if not same and side_by_side(stored, new, path):
+        cell.comparison_traceback.append(f"A figure has changed. See the stored and the new one in {path}")
+    return same
 
 
 @pytest.fixture(autouse=True)
@@ -37,6 +52,5 @@ def pytest_configure(config):
     # matplotlib reports on building its font cache, which would count as a changed output of some lesson.
     import matplotlib.font_manager  # noqa: F401
 
-    # Set here, because nbval would look for a path given in pyproject.toml in the current folder.
-    config.option.nbval_sanitize_with = str(Path(__file__).parent / "tools" / "nbval.cfg")
+    nbval.plugin.IPyNbCell.compare_outputs = compare_outputs
     nbval.kernel.start_new_kernel = start_kernel

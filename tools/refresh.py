@@ -1,10 +1,11 @@
 """Run notebooks and store their outputs: `python -m tools.refresh [NOTEBOOK ...]`, by default all."""
 
 import base64
-import re
+import os
 import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
 from jupyter_client import AsyncKernelManager
@@ -13,7 +14,9 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
+from nnlib.first_cell import put_first_cell
 from tools.exercise_cells import with_exercises
+from tools.figure_check import drop_html
 
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
 README_PICTURE = NOTEBOOKS.parent / "docs" / "one_draw.png"
@@ -28,14 +31,11 @@ def readme_picture(notebook: NotebookNode) -> bytes | None:
     """The PNG from the cell whose metadata says `"readme": true`, if this notebook has that cell."""
     for cell in notebook.cells:
         if cell.metadata.get("readme"):
-            (encoded,) = re.findall(r'base64,([^"]+)', cell.outputs[-1].data["text/html"])
-            return base64.b64decode(encoded)
+            return base64.b64decode(cell.outputs[-1].data["image/png"])
     return None
 
 
-def refresh(path: Path) -> None:
-    notebook = nbformat.read(path, as_version=4)
-    notebook.cells = with_exercises(notebook.cells)
+def _run(notebook: NotebookNode, folder: Path) -> None:
     # With no folders to search, the kernel is this very Python, whatever else is installed.
     kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(
@@ -45,10 +45,22 @@ def refresh(path: Path) -> None:
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
-        resources={"metadata": {"path": str(path.parent)}},
+        resources={"metadata": {"path": str(folder)}},
     )
-    client.execute(cleanup_kc=True)
+    with TemporaryDirectory() as sockets:
+        # Files in place of TCP ports, of which ipykernel warns. Windows has only the ports.
+        if os.name != "nt":
+            kernel.transport, kernel.ip = "ipc", str(Path(sockets, "kernel"))
+        client.execute(cleanup_kc=True, env=os.environ | {"NNLIB_ANSWERS": "off"})
+
+
+def refresh(path: Path) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    notebook.cells = with_exercises(notebook.cells)
+    put_first_cell(notebook)
+    _run(notebook, path.parent)
     for cell in notebook.cells:
+        drop_html(cell.get("outputs", []))
         # A stored widget has no kernel behind it, and would open as an error message.
         if "widget" in cell.metadata.get("tags", []):
             cell.outputs = []

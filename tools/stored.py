@@ -27,8 +27,11 @@ def faults(notebook: NotebookNode) -> Iterator[str]:
             data = output.get("data", {})
             if output.output_type == "error" or output.get("name") == "stderr":
                 yield f"code cell {count} shows an error or a warning"
-            if any(kind.startswith("image/") for kind in data):
-                yield f"code cell {count} has a picture that nbval cannot compare. Use nnlib.plots"
             alt, _, rest = data.get("text/plain", "").partition("\n")
-            if alt.startswith("Figure: ") and (len(alt) < 50 or alt[8:] in rest or "title: ''" in rest):
+            if not alt.startswith("Figure: "):
+                if any(kind.startswith("image/") for kind in data):
+                    yield f"code cell {count} has a picture that nbval cannot compare. Use nnlib.plots"
+            elif len(alt) < 50 or alt[8:] in rest or "title: ''" in rest:
                 yield f"code cell {count} has a figure without a title, or without alt text of its own"
+            elif set(data) != {"text/plain", "image/png"}:
+                yield f"code cell {count} must store its figure as a PNG. Run: python run.py refresh"

@@ -1,5 +1,7 @@
 """Charts of numbers: curves, bars, and three ways to show the spread of many runs."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any, Literal
 
@@ -73,7 +75,31 @@ def curves(
     alt: str = "",
     ax: Axes | None = None,
 ) -> Figure:
-    """A curve over `x`, or a dict of named curves. `log` names the axes that grow by multiplying."""
+    """One curve, or several named ones.
+
+    Parameters
+    ----------
+    x : array of shape (points,)
+        The positions along the bottom.
+    series : array of shape (points,), or a dict of them
+        The heights, under the name that each curve has in the legend.
+    xlabel, ylabel : str
+        What each axis measures.
+    log : {"", "x", "y", "xy"}
+        The axes that grow by multiplying.
+    percent : bool
+        Label the upright axis in per cent, for values from 0 to 1.
+    title, alt : str
+        The finding, and what the picture shows for someone who cannot see it.
+    ax : Axes, optional
+        A panel from `panels` to draw in, in place of a new figure.
+
+    Examples
+    --------
+    >>> figure = curves([1, 2, 3], {"error": [0.9, 0.4, 0.3]}, xlabel="epoch", title="The error falls")
+    >>> figure.ax.get_xlabel()
+    'epoch'
+    """
     across = _checks.numbers(x, "x")
     figure, ax = canvas(ax, title, alt)
     for position, (name, values) in enumerate(_named(series).items()):
@@ -96,7 +122,25 @@ def bands(
     alt: str = "",
     ax: Axes | None = None,
 ) -> Figure:
-    """Like `curves`, for tables of (runs, points): the mean, in a band that holds the middle 80% of runs."""
+    """The mean curve of many runs, in a band that holds the middle 80% of them.
+
+    Parameters
+    ----------
+    x : array of shape (points,)
+        The positions along the bottom.
+    series : array of shape (runs, points), or a dict of them
+        The heights, under the name that each band has in the legend.
+    xlabel, ylabel : str
+        What each axis measures.
+    log : {"", "x", "y", "xy"}
+        The axes that grow by multiplying.
+    percent : bool
+        Label the upright axis in per cent, for values from 0 to 1.
+    title, alt : str
+        The finding, and what the picture shows for someone who cannot see it.
+    ax : Axes, optional
+        A panel from `panels` to draw in, in place of a new figure.
+    """
     tables = {name: _checks.table(values, f"the runs {name!r}") for name, values in _named(series).items()}
     figure, ax = canvas(ax, title, alt)
     means = {name: runs.mean(axis=0) for name, runs in tables.items()}
@@ -123,7 +167,21 @@ def bars(
     alt: str = "",
     ax: Axes | None = None,
 ) -> Figure:
-    """A bar for each name, with its value written in the format `form`, such as "{:.0%}"."""
+    """A bar for each name, with its value written beside it.
+
+    Parameters
+    ----------
+    values : dict
+        A number for each name.
+    xlabel : str
+        What the numbers measure.
+    form : str
+        How to write a value, such as ``"{:.0%}"``.
+    title, alt : str
+        The finding, and what the picture shows for someone who cannot see it.
+    ax : Axes, optional
+        A panel from `panels` to draw in, in place of a new figure.
+    """
     lengths = _checks.numbers(list(values.values()), "values")
     figure, ax = _row_chart([str(name) for name in values], ax, title, alt)
     drawn = ax.barh(range(len(lengths)), lengths, color=SERIES_COLOURS[0], alpha=0.8)
@@ -144,7 +202,21 @@ def ranges(
     alt: str = "",
     ax: Axes | None = None,
 ) -> Figure:
-    """A line for each name, from its scores over many runs: the mean, and the middle 80% of them."""
+    """A line for each name, from its scores over many runs: the mean, and the middle 80% of them.
+
+    Parameters
+    ----------
+    rows : dict of arrays of shape (runs,)
+        The scores under each name.
+    xlabel : str
+        What the scores measure.
+    percent : bool
+        Show values from 0 to 1 in per cent.
+    title, alt : str
+        The finding, and what the picture shows for someone who cannot see it.
+    ax : Axes, optional
+        A panel from `panels` to draw in, in place of a new figure.
+    """
     named = _named(rows)
     figure, ax = _row_chart(list(named), ax, title, alt)
     low, high = np.array([np.quantile(values, [0.1, 0.9]) for values in named.values()]).T
@@ -174,7 +246,23 @@ def histogram(
     alt: str = "",
     ax: Axes | None = None,
 ) -> Figure:
-    """How often each value occurs, with a named upright line for each of `marks`."""
+    """How often each value occurs.
+
+    Parameters
+    ----------
+    values : array of any shape
+        The values to count.
+    marks : dict, optional
+        A name for each value at which to draw an upright line.
+    xlabel, ylabel : str
+        What each axis measures.
+    percent : bool
+        Show values from 0 to 1 in per cent.
+    title, alt : str
+        The finding, and what the picture shows for someone who cannot see it.
+    ax : Axes, optional
+        A panel from `panels` to draw in, in place of a new figure.
+    """
     # Rounded, so that last-digit noise cannot make two values of one.
     flat = _checks.numbers(values, "values").ravel().round(9)
     if not flat.size:

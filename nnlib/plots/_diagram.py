@@ -1,5 +1,7 @@
 """A network as circles and lines."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -29,11 +31,23 @@ def network(
     alt: str = "",
     ax: Axes | None = None,
 ) -> Figure:
-    """A diagram with the inputs on the left.
+    """A diagram of a network, with the inputs on the left.
 
-    `weights` (an array a layer) are written on the lines. `values` go inside the circles and `notes` below
-    them: each has a list a column of circles, from the inputs on, and a list may be empty. The column
-    numbered `active` is tinted.
+    Parameters
+    ----------
+    layer_structure : list of int
+        The number of circles in each column.
+    weights : list of arrays of shape (inputs, neurons)
+        One per layer, to write on the lines.
+    values, notes : lists of lists
+        What to write inside the circles, and below them: one list per column, from the inputs on. A list may
+        be empty.
+    active : int, optional
+        The column to tint.
+    title, alt : str
+        The finding, and what the picture shows for someone who cannot see it.
+    ax : Axes, optional
+        A panel from `panels` to draw in, in place of a new figure.
     """
     sizes = _checks.structure(layer_structure)
     spacing = 1.3 if len(weights) or len(notes) else 0.7

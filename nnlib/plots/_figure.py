@@ -1,6 +1,10 @@
 """A figure that describes itself, so that a screen reader can read it and nbval can compare it."""
 
+from __future__ import annotations
+
+import warnings
 from base64 import b64encode
+from functools import cache
 from html import escape
 from io import BytesIO
 from textwrap import fill, wrap
@@ -37,26 +41,51 @@ class Figure(matplotlib.figure.Figure):
     def __repr__(self) -> str:
         return "\n".join([f"Figure: {self.alt}", *summary(self)])
 
-    def png(self) -> bytes:
-        """The picture, as the bytes of a PNG file."""
+    def draw(self, renderer: Any) -> None:
+        """Called by matplotlib whenever the figure is shown or saved.
+
+        Parameters
+        ----------
+        renderer : matplotlib renderer
+            What to draw with.
+        """
         # A column called "$5 to $10" is a name, not a formula. Ticks are made while drawing, hence both.
         for text in self.findobj(Text):
             text.set_parse_math(False)
+        with (
+            matplotlib.rc_context({"text.parse_math": False}),
+            warnings.catch_warnings(record=True) as caught,
+        ):
+            warnings.filterwarnings("always", "Glyph .* missing from")
+            super().draw(renderer)
+        for warning in caught:
+            if str(warning.message).startswith(("Glyph ", "Matplotlib currently does not support")):
+                _say_that_the_font_lacks_letters()
+            else:
+                warnings.warn_explicit(warning.message, warning.category, warning.filename, warning.lineno)
+
+    def png(self) -> bytes:
+        """The picture, as the bytes of a PNG file."""
         picture = BytesIO()
-        with matplotlib.rc_context({"text.parse_math": False}):
-            self.savefig(picture, format="png", dpi=_DOTS_PER_INCH, metadata={"Software": None})
+        self.savefig(picture, format="png", dpi=_DOTS_PER_INCH, metadata={"Software": None})
         return picture.getvalue()
 
-    def _img(self, style: str) -> str:
-        # Jupyter ignores alt text on a plain PNG output, so the picture travels as HTML.
-        source = f"data:image/png;base64,{b64encode(self.png()).decode()}"
+    def _img(self, style: str = "max-width: 100%; height: auto", encoded: str = "") -> str:
+        source = f"data:image/png;base64,{encoded or b64encode(self.png()).decode()}"
         return f'<img alt="{escape(self.alt)}" style="{style}" src="{source}">'
 
-    def _repr_html_(self) -> str:
-        return self._img("max-width: 100%; height: auto")
-
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return {"text/plain": repr(self), "text/html": self._repr_html_()}
+        # Jupyter ignores alt text on a plain PNG, and export to PDF ignores HTML, so it gets both.
+        encoded = b64encode(self.png()).decode()
+        return {"text/plain": repr(self), "text/html": self._img(encoded=encoded), "image/png": encoded}
+
+
+@cache
+def _say_that_the_font_lacks_letters() -> None:
+    print(
+        "The figure's font lacks some of the letters in your names, so they show as boxes. The results are "
+        'not affected. To choose a font that has them, set matplotlib.rcParams["font.family"] to its name.'
+    )
 
 
 def panels(
@@ -69,7 +98,32 @@ def panels(
     share_x: bool = False,
     share_y: bool = False,
 ) -> tuple[Figure, list[Axes]]:
-    """An empty figure and a list of its `count` axes, in rows of `columns`. `size` is in inches."""
+    """An empty figure with several panels to draw in.
+
+    Parameters
+    ----------
+    count : int
+        The number of panels.
+    title, alt : str
+        The finding, and what the picture shows for someone who cannot see it.
+    columns : int, optional
+        How many panels stand in a row. By default, all.
+    size : (width, height), optional
+        In inches.
+    share_x, share_y : bool
+        Give all the panels the same range on that axis.
+
+    Returns
+    -------
+    (figure, axes)
+        Pass each of the `count` axes to a picture as its ``ax``.
+
+    Examples
+    --------
+    >>> figure, (left, right) = panels(2, title="Both rise", alt="Two rising lines.")
+    >>> len(figure.axes)
+    2
+    """
     columns = columns or count
     rows = -(-count // columns)
     size = size or (_SIZE if count == 1 else (min(4.2 * columns, 9.0), 0.5 + 3.1 * rows))

@@ -1,5 +1,7 @@
 """Tables as pictures: heat maps, confusion matrices and small images."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from math import isqrt
 from typing import Any
@@ -25,9 +27,24 @@ def heat_map(
     alt: str = "",
     ax: Axes | None = None,
 ) -> Figure:
-    """A table of (rows, columns), darker where larger, with each value written in the format `form`.
+    """A table of numbers, shaded darker where they are larger.
 
-    `limits` are the values of the lightest and the darkest shade: by default the smallest and the largest.
+    Parameters
+    ----------
+    table : array of shape (rows, columns)
+        The numbers.
+    rows, columns : lists
+        A name for each row, and for each column.
+    xlabel, ylabel : str
+        What each axis measures.
+    form : str
+        How to write a value, such as ``"{:.0%}"``.
+    limits : (low, high), optional
+        The values of the lightest and the darkest shade. By default, the smallest and the largest.
+    title, alt : str
+        The finding, and what the picture shows for someone who cannot see it.
+    ax : Axes, optional
+        A panel from `panels` to draw in, in place of a new figure.
     """
     values = _checks.table(table, "table")
     if values.shape != (len(rows), len(columns)):
@@ -54,7 +71,19 @@ def heat_map(
 def confusion(
     counts: ArrayLike, classes: Sequence[Any], *, title: str = "", alt: str = "", ax: Axes | None = None
 ) -> Figure:
-    """The table from `nnlib.confusion_matrix`. Right answers lie on the diagonal."""
+    """A confusion matrix. The right answers lie on the diagonal.
+
+    Parameters
+    ----------
+    counts : array of shape (classes, classes)
+        From `nnlib.confusion_matrix`.
+    classes : list
+        The classes, in the order of its rows.
+    title, alt : str
+        The finding, and what the picture shows for someone who cannot see it.
+    ax : Axes, optional
+        A panel from `panels` to draw in, in place of a new figure.
+    """
     labels = {"xlabel": "predicted class", "ylabel": "true class", "title": title, "alt": alt}
     figure = heat_map(counts, classes, classes, form="{:.0f}", limits=None, ax=ax, **labels)
     for text in (ax or figure.ax).texts:
@@ -66,7 +95,19 @@ def confusion(
 def images(
     rows: ArrayLike, captions: Sequence[Any] = (), *, columns: int = 8, title: str = "", alt: str = ""
 ) -> Figure:
-    """Each row of (images, pixels) as a square picture: ink on paper, or red for + and blue for -."""
+    """Rows of pixels as square pictures: ink on paper, or red for + and blue for -.
+
+    Parameters
+    ----------
+    rows : array of shape (images, pixels)
+        One picture per row.
+    captions : list
+        What to write above each picture.
+    columns : int
+        How many pictures stand in a row.
+    title, alt : str
+        The finding, and what the picture shows for someone who cannot see it.
+    """
     pictures = np.atleast_2d(_checks.table(rows, "rows", one_row_allowed=True))
     side = isqrt(pictures.shape[1])
     if side**2 != pictures.shape[1]:

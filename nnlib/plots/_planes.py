@@ -1,5 +1,7 @@
 """Pictures of a plane: rows as points, what a classifier says around them, and an error surface."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any
 
@@ -42,9 +44,22 @@ def scatter(
     alt: str = "",
     ax: Axes | None = None,
 ) -> Figure:
-    """A point for each row of a two-feature dataset, with a colour and a shape for each class.
+    """A point for each row, with a colour and a shape for each class.
 
-    `ringed` is a table of points, (rows, 2), to draw rings around. Without `labelled`, all points are grey.
+    Parameters
+    ----------
+    dataset : Dataset
+        Rows with two features.
+    labelled : bool
+        If False, all the points are grey.
+    ringed : array of shape (points, 2), optional
+        Points to draw rings around.
+    ring_label : str
+        What the legend calls the rings.
+    title, alt : str
+        The finding, and what the picture shows for someone who cannot see it.
+    ax : Axes, optional
+        A panel from `panels` to draw in, in place of a new figure.
     """
     points = _two_features(dataset)
     figure, ax = canvas(ax, title, alt)
@@ -90,7 +105,23 @@ def regions(
     alt: str = "",
     ax: Axes | None = None,
 ) -> Figure:
-    """The rows, on a plane tinted by what `classify` says there. It turns (rows, 2) into labels."""
+    """The rows, on a plane tinted by what a classifier says there.
+
+    Parameters
+    ----------
+    classify : function
+        From an array of shape (rows, 2) to one label per row.
+    dataset : Dataset
+        Rows with two features.
+    ringed : array of shape (points, 2), optional
+        Points to draw rings around.
+    ring_label : str
+        What the legend calls the rings.
+    title, alt : str
+        The finding, and what the picture shows for someone who cannot see it.
+    ax : Axes, optional
+        A panel from `panels` to draw in, in place of a new figure.
+    """
     x, y, grid = _grid(dataset, 180)
     answers = _checks.labels(classify(grid), "what classify returned")
     _checks.same_length(grid, answers, "the grid", "what classify returned")
@@ -115,12 +146,22 @@ def shades(
 ) -> Figure:
     """The rows, on a plane shaded by one neuron's output, with a line at 0.5.
 
-    `output` takes (rows, 2) and gives a number a row. 0 has the first class's colour, and 1 the second's.
+    Parameters
+    ----------
+    output : function
+        From an array of shape (rows, 2) to one number per row. 0 has the first class's colour, and 1 the
+        second's.
+    dataset : Dataset
+        Rows with two features.
+    title, alt : str
+        The finding, and what the picture shows for someone who cannot see it.
+    ax : Axes, optional
+        A panel from `panels` to draw in, in place of a new figure.
     """
     x, y, grid = _grid(dataset, 80)
     values = _checks.numbers(output(grid), "what output returned")
     if values.size != len(grid):
-        raise ValueError(f"output must give one number a row, not shape {values.shape}. Pick one column.")
+        raise ValueError(f"output must give one number per row, not shape {values.shape}. Pick one column.")
     values, alone = values.reshape(len(y), len(x)), ax is None
     figure, ax = canvas(ax, title, alt, (5.8, 4.4))
     ends = _styles(dataset.classes if len(dataset.classes) == 2 else [0, 1])
@@ -147,7 +188,23 @@ def surface(
     alt: str = "",
     ax: Axes | None = None,
 ) -> Figure:
-    """A contour map of `error(x, y)` over the given values, with a `path` of (steps, 2) walked on it."""
+    """A contour map of the error over two numbers.
+
+    Parameters
+    ----------
+    error : function
+        From the two numbers to the error there.
+    x, y : arrays of shape (points,)
+        The values to try for each.
+    path : array of shape (steps, 2), optional
+        A walk to draw on the map.
+    xlabel, ylabel : str
+        What each axis measures.
+    title, alt : str
+        The finding, and what the picture shows for someone who cannot see it.
+    ax : Axes, optional
+        A panel from `panels` to draw in, in place of a new figure.
+    """
     across, up = _checks.numbers(x, "x"), _checks.numbers(y, "y")
     heights = np.array([[error(a, b) for a in across] for b in up])
     alone = ax is None

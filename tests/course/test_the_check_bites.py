@@ -1,13 +1,17 @@
 """A changed number, a changed curve, an unrun cell and outdated prose must each be noticed."""
 
+import json
 import shutil
 import subprocess
 import sys
+from base64 import b64encode
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from nnlib import plots
+from tools import notebook_text
 from tools.prose import loose_quotes
 from tools.refresh import NOTEBOOKS, refresh
 from tools.stored import faults
@@ -29,21 +33,30 @@ def stored(tmp_path_factory):
 
 def test_nbval_fails_a_changed_number_and_a_changed_curve_but_not_other_picture_bytes(stored, tmp_path):
     notebook = nbformat.read(stored, as_version=4)
-    setup, number, curve = notebook.cells
-    curve.outputs[0].data["text/html"] = curve.outputs[0].data["text/html"].replace("base64,", "base64,AAAA")
+    *_, number, curve = notebook.cells
+    assert set(curve.outputs[0].data) == {"text/plain", "image/png"}
+    curve.outputs[0].data["image/png"] = b64encode(plots.bars({"another picture": 1}).png()).decode()
     changes = [(number, "9 / 10", "8 / 10"), (curve, "[1, 2, 3, 4], title", "[1, 2.01, 3, 4], title")]
     for cell, old, new in changes:
         notebook.cells.append(
             new_code_cell(cell.source.replace(old, new), outputs=cell.outputs, execution_count=9)
         )
     # The project's own settings, so that this is the check that the lessons get.
-    for name in "pyproject.toml", "conftest.py", "tools/nbval.cfg":
+    for name in "pyproject.toml", "conftest.py", "tools/figure_check.py", "tools/__init__.py":
         (tmp_path / name).parent.mkdir(exist_ok=True)
         shutil.copy(NOTEBOOKS.parent / name, tmp_path / name)
     nbformat.write(notebook, tmp_path / "lesson.ipynb")
     command = [sys.executable, "-m", "pytest", "lesson.ipynb", "-q", "--color=no"]
     report = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
-    assert report.startswith("...FF"), report
+    assert report.startswith("....FF"), report
+    (pictures,) = (tmp_path / "build" / "figures").iterdir()
+    assert pictures.name == "lesson-cell-5.png" and str(pictures) in report
+
+
+def test_the_text_for_git_has_sources_and_outputs_but_no_picture(stored):
+    text = "\n".join(notebook_text.lines(json.loads(stored.read_bytes())))
+    assert "print(9 / 10)\n> 0.9" in text and "> title: 'Up'" in text
+    assert len(text) < 2000 < stored.stat().st_size
 
 
 def test_a_cell_that_was_never_run_is_a_fault(stored):

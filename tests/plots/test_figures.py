@@ -1,8 +1,11 @@
+from base64 import b64decode
+
 import numpy as np
 import pytest
 
 import nnlib
 from nnlib import plots
+from nnlib.plots import _figure
 
 
 def points(values):
@@ -50,7 +53,7 @@ def test_swapping_two_values_changes_the_text_form():
 def test_users_words_stay_words():
     odd = r"$\frac$ <b>"
     figure = plots.scatter(nnlib.Dataset([[0, 1], [1, 0]], ["_a", odd], [odd, "y"]), alt='"><script>')
-    assert figure._repr_html_().startswith('<img alt="&quot;&gt;&lt;script&gt;"')
+    assert figure._repr_mimebundle_()["text/html"].startswith('<img alt="&quot;&gt;&lt;script&gt;"')
     assert "'_a'" in repr(figure)
     assert plots.bars({odd: 1}).png()
 
@@ -81,3 +84,25 @@ def test_a_histogram_gives_each_score_a_bar_and_loses_none():
 def test_a_mistake_names_its_cure(draw, cure):
     with pytest.raises(ValueError, match=cure):
         draw()
+
+
+@pytest.mark.parametrize("form", ["png", "svg", "pdf"])
+def test_a_class_with_dollar_signs_can_be_saved_before_it_was_ever_shown(form, tmp_path):
+    figure = plots.confusion([[1, 0], [0, 1]], ["$50_to_$100", "more"], title="$_$")
+    figure.savefig(path := tmp_path / f"figure.{form}", bbox_inches="tight")
+    assert path.stat().st_size > 1000
+
+
+@pytest.mark.filterwarnings("error")
+def test_letters_that_the_font_lacks_get_one_plain_remark(capsys):
+    _figure._say_that_the_font_lacks_letters.cache_clear()
+    plots.bars({"plain": 1}).png()
+    assert capsys.readouterr().out == ""
+    for names in ["りんご", "みかん"], ["सेब", "苹果"]:
+        plots.confusion([[1, 0], [0, 1]], names).png()
+    assert capsys.readouterr().out.count("font lacks") == 1
+
+
+def test_a_live_figure_is_a_png_as_well_as_html():
+    forms = plots.bars({"a": 1}, alt="One bar.")._repr_mimebundle_()
+    assert b64decode(forms["image/png"]).startswith(b"\x89PNG") and forms["image/png"] in forms["text/html"]
