@@ -96,13 +96,15 @@ def backprop(
     return backward(sums, signals, output_deltas(signals[-1], expecteds), weights)
 
 
-def gradient_check(error_of: Callable[[Array], float], table: Array, nudge: float = 1e-6) -> Array:
+def gradient_check(error_of: Callable[[Array], float], table: Array) -> Array:
     """The slope of `error_of(table)` for each number in `table`, found the slow way, by nudging."""
+    nudge = 1e-6
     slopes = np.zeros(table.shape)
     for place in np.ndindex(table.shape):
-        nudged = table.astype(float)
-        nudged[place] += nudge
-        slopes[place] = (error_of(nudged) - error_of(table)) / nudge
+        up, down = table.astype(float), table.astype(float)
+        up[place] += nudge
+        down[place] -= nudge
+        slopes[place] = (error_of(up) - error_of(down)) / (2 * nudge)
     return slopes
 
 

@@ -174,3 +174,12 @@ def load_fashion() -> tuple[Dataset, Dataset]:
             for part in ("train", "test")
         )
     return train, test
+
+
+def spirals() -> Dataset:
+    """200 made-up points on two arms that wind round each other, so that no straight line parts them."""
+    rng = np.random.default_rng(0)
+    radius = rng.uniform(0.15, 1, 200)
+    angle = 2.5 * np.pi * radius + np.repeat([0, np.pi], 100)
+    points = np.column_stack([radius * np.cos(angle), radius * np.sin(angle)]) + rng.normal(0, 0.03, (200, 2))
+    return Dataset(points, np.repeat(["first arm", "second arm"], 100), ["x", "y"])

@@ -3,6 +3,8 @@
 from nnlib.widgets._backprop import backprop
 from nnlib.widgets._interval import interval
 from nnlib.widgets._neuron import neuron
+from nnlib.widgets._pad import drawing_pad
 from nnlib.widgets._playground import playground
+from nnlib.widgets._spiral import spiral
 
-__all__ = ["backprop", "interval", "neuron", "playground"]
+__all__ = ["backprop", "drawing_pad", "interval", "neuron", "playground", "spiral"]

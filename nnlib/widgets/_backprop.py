@@ -1,5 +1,7 @@
 """Stepping through backprop on the diagram (lesson 03)."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from nnlib import _checks, plots
 from nnlib._checks import Array
-from nnlib.widgets._parts import Toy, beside, caption, follow, labelled, picture, words
-from nnlib.widgets._story import Story
+from nnlib.widgets._parts import NamedBox, beside, caption, follow, labelled, picture, words
+from nnlib.widgets._worked_step import WorkedStep
 
 _MOST = 3  # layers, and circles in a column: with more, the numbers on the diagram overlap
 
@@ -18,7 +20,7 @@ def _layers(weights: Sequence[ArrayLike]) -> list[Array]:
     layers = [_checks.numbers(layer, "weights") for layer in weights] if np.iterable(weights) else []
     shapes = [layer.shape for layer in layers]
     if not layers or any(layer.ndim != 2 or not layer.size for layer in layers):
-        raise ValueError("weights must be a list with a table a layer, each of shape (inputs, neurons).")
+        raise ValueError("weights must be a list with one table per layer, each of shape (inputs, neurons).")
     if any(left[1] != right[0] for left, right in zip(shapes, shapes[1:])):
         raise ValueError(
             f"weights of the shapes {shapes} do not join up. Give each table a row for each column of the "
@@ -44,9 +46,18 @@ def _one_row(values: ArrayLike, name: str, count: int, kind: str) -> Array:
 def backprop(
     weights: Sequence[ArrayLike], row: ArrayLike, expected: ArrayLike, learning_rate: float = 2
 ) -> Widget:
-    """One step of learning, a neuron at a time: the forward pass, the deltas and the update.
+    """One step of learning, one neuron at a time: the forward pass, the deltas and the update.
 
-    weights: an array a layer, (inputs, neurons); row: (inputs,); expected: (outputs,). Biases start at 0.
+    Parameters
+    ----------
+    weights : list of arrays of shape (inputs, neurons)
+        One per layer, for up to three layers of three neurons. The biases start at 0.
+    row : array of shape (inputs,)
+        The row to learn from.
+    expected : array of shape (outputs,)
+        The outputs wanted for it.
+    learning_rate : float
+        The size of the step, as a multiple of the slopes.
     """
     layers = _layers(weights)
     inputs = _one_row(row, "row", len(layers[0]), "input")
@@ -55,22 +66,22 @@ def backprop(
         raise ValueError(
             "outputs lie between 0 and 1, so expected must too. Give a one-hot row, not a label."
         )
-    story = Story(layers, inputs, wanted, _checks.amount(learning_rate, "learning_rate", 2))
-    scenes = story.scenes()
-    stage = labelled(IntSlider, f"stage, of {len(scenes)}", value=1, min=1, max=len(scenes))
+    step = WorkedStep(layers, inputs, wanted, _checks.amount(learning_rate, "learning_rate", 2))
+    stages = step.stages()
+    stage = labelled(IntSlider, f"stage, of {len(stages)}", value=1, min=1, max=len(stages))
     back, on = (Button(description=label, layout={"width": "6em"}) for label in ("Back", "Next"))
     back.on_click(lambda _: setattr(stage, "value", stage.value - 1))
     on.on_click(lambda _: setattr(stage, "value", stage.value + 1))
     image, text = HTML(), caption()
 
     def draw() -> None:
-        heading, lines, diagram = scenes[stage.value - 1]
-        alt = f"A {story.sizes} network. {heading}. {' '.join(lines)}"
-        size = (max(5.8, 2.1 * len(story.sizes) - 0.5), 1.3 + 1.2 * max(story.sizes))
+        heading, lines, diagram = stages[stage.value - 1]
+        alt = f"A {step.sizes} network. {heading}. {' '.join(lines)}"
+        size = (max(5.8, 2.1 * len(step.sizes) - 0.5), 1.3 + 1.2 * max(step.sizes))
         _, (ax,) = plots.panels(alt=alt, size=size)
-        image.value = picture(plots.network(story.sizes, **diagram, ax=ax))
+        image.value = picture(plots.network(step.sizes, **diagram, ax=ax))
         text.value = words(heading, *lines)
         back.disabled, on.disabled = stage.value == stage.min, stage.value == stage.max
 
     follow([stage], draw)
-    return Toy("backprop", [beside(stage, back, on), beside(image, text)])
+    return NamedBox("backprop", [beside(stage, back, on), beside(image, text)])

@@ -5,7 +5,7 @@ from ipywidgets import HTML, IntSlider, SelectionSlider, VBox, Widget
 from nnlib import plots
 from nnlib.accuracy import Accuracy
 from nnlib.plots._figure import ACCENT
-from nnlib.widgets._parts import Toy, beside, caption, follow, labelled, picture, words
+from nnlib.widgets._parts import NamedBox, beside, caption, follow, labelled, picture, words
 
 _SIZES = [5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10000]
 
@@ -51,4 +51,4 @@ def interval() -> Widget:
         text.value = words(str(result), *lines)
 
     follow([size, share], draw)
-    return Toy("interval", [beside(VBox([size, share, text]), image)])
+    return NamedBox("interval", [beside(VBox([size, share, text]), image)])

@@ -1,5 +1,7 @@
 """One neuron, tuned by hand (lesson 02)."""
 
+from __future__ import annotations
+
 import numpy as np
 from ipywidgets import HTML, FloatSlider, VBox, Widget
 
@@ -7,7 +9,7 @@ from nnlib import plots
 from nnlib._checks import Array
 from nnlib.activations import sigmoid
 from nnlib.datasets import Dataset
-from nnlib.widgets._parts import Toy, beside, caption, follow, labelled, picture, words
+from nnlib.widgets._parts import NamedBox, beside, caption, follow, labelled, picture, words
 
 _LARGEST_INPUT, _MOST_ROWS = 10, 10_000
 
@@ -36,7 +38,10 @@ def _check(dataset: Dataset) -> None:
 def neuron(dataset: Dataset) -> Widget:
     """Sliders for a neuron's two weights and its bias, with its boundary and its error.
 
-    `dataset` has two scaled features and two classes. The expected output is 1 for the second class.
+    Parameters
+    ----------
+    dataset : Dataset
+        Two scaled features and two classes. The expected output is 1 for the second class.
     """
     _check(dataset)
     expecteds = dataset.labels == dataset.classes[1]
@@ -67,4 +72,4 @@ def neuron(dataset: Dataset) -> Widget:
         )
 
     follow(sliders, draw)
-    return Toy("neuron", [beside(VBox([*sliders, text]), image)])
+    return NamedBox("neuron", [beside(VBox([*sliders, text]), image)])

@@ -9,7 +9,7 @@ from ipywidgets import HTML, Box, VBox, Widget
 from nnlib.plots import Figure
 
 
-class Toy(VBox):
+class NamedBox(VBox):
     """A column of widgets with a short text form. The usual one would hold every picture, byte by byte."""
 
     def __init__(self, name: str, children: Sequence[Widget]) -> None:
@@ -17,7 +17,7 @@ class Toy(VBox):
         super().__init__(children)
 
     def __repr__(self) -> str:
-        return f"The {self._name} widget. Run this cell in JupyterLab to use it."
+        return f"The {self._name} widget. Run this cell in a notebook to use it."
 
 
 def labelled(kind: Callable[..., Widget], label: str, width: str = "29em", **options: Any) -> Widget:

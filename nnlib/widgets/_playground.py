@@ -12,7 +12,7 @@ from nnlib import plots
 from nnlib.accuracy import score
 from nnlib.activations import ACTIVATIONS
 from nnlib.plots._figure import INK
-from nnlib.widgets._parts import Toy, beside, caption, follow, labelled, picture, words
+from nnlib.widgets._parts import NamedBox, beside, caption, follow, labelled, picture, words
 from nnlib.widgets._training import EPOCHS, SETS, Settings, Training
 
 _RATES = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30]
@@ -78,7 +78,7 @@ def playground() -> Widget:
     menus = [
         menu("data", options=list(SETS), value="circles"),
         menu("hidden layers", options=range(4), value=1),
-        menu("neurons a layer", options=range(1, 9), value=4),
+        menu("neurons per layer", options=range(1, 9), value=4),
         menu("activation", options=list(ACTIVATIONS), value="tanh"),
         menu("learning rate", options=_RATES, value=0.1),
         menu("seed", options=range(10), value=0),
@@ -106,4 +106,4 @@ def playground() -> Widget:
         code.value = _CODE.format(escape(settings.code(epoch)))
 
     follow([*menus, slider], draw)
-    return Toy("playground", [beside(*menus[:3]), beside(*menus[3:]), slider, text, image, code])
+    return NamedBox("playground", [beside(*menus[:3]), beside(*menus[3:]), slider, text, image, code])

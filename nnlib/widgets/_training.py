@@ -1,10 +1,12 @@
 """The playground's settings as code, and the training that this code describes."""
 
 from copy import copy
+from textwrap import indent
 from typing import Any, NamedTuple
 
 import numpy as np
 
+import nnlib
 from nnlib._checks import Array
 from nnlib.datasets import Dataset
 from nnlib.encoding import one_hot
@@ -25,20 +27,12 @@ angle, radius = rng.uniform(0, 2 * np.pi, 200), np.repeat([0.4, 1.0], 100)
 points = np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 points += rng.normal(0, 0.1, (200, 2))
 data = nnlib.Dataset(points, np.repeat(["inner", "outer"], 100), ["x", "y"])""",
-    "spirals": """\
-rng = np.random.default_rng(0)
-radius = rng.uniform(0.15, 1, 200)
-angle = 2.5 * np.pi * radius + np.repeat([0, np.pi], 100)
-points = np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
-points += rng.normal(0, 0.03, (200, 2))
-data = nnlib.Dataset(points, np.repeat(["first arm", "second arm"], 100), ["x", "y"])""",
+    "spirals": "data = nnlib.datasets.spirals()",
     "iris petals": 'data = nnlib.load_iris().columns("petal length (cm)", "petal width (cm)")',
     "iris sepals": 'data = nnlib.load_iris().columns("sepal length (cm)", "sepal width (cm)")',
 }
 
 _SET_UP = """\
-{imports}import nnlib
-
 {data}
 train, test = nnlib.split(data, test_size=50, seed=0)
 scaler = nnlib.StandardScaler().fit(train.inputs)
@@ -51,6 +45,16 @@ network = nnlib.Network(
 _TRAIN = """\
 network.train(scaler.transform(train.inputs), nnlib.one_hot(train.labels, data.classes), epochs={epochs})
 print(network.validate(scaler.transform(test.inputs), test.labels, nnlib.interpreter(data.classes)))
+return network
+"""
+# Inside a function, its names cannot replace those of the lesson into which it is pasted.
+_CELL = """\
+import numpy as np
+import nnlib
+
+def from_the_playground():
+{}
+playground_network = from_the_playground()
 """
 
 
@@ -63,13 +67,11 @@ class Settings(NamedTuple):
     seed: int
 
     def set_up(self) -> str:
-        data = SETS[self.data]
-        imports = "import numpy as np\n" if "np." in data else ""
         hidden = f"{self.neurons}, " * self.layers
-        return _SET_UP.format_map(self._asdict() | {"data": data, "imports": imports, "hidden": hidden})
+        return _SET_UP.format_map(self._asdict() | {"data": SETS[self.data], "hidden": hidden})
 
     def code(self, epochs: int) -> str:
-        return self.set_up() + _TRAIN.format(epochs=epochs)
+        return _CELL.format(indent(self.set_up() + _TRAIN.format(epochs=epochs), "    "))
 
 
 class Training:
@@ -77,7 +79,7 @@ class Training:
 
     def __init__(self, settings: Settings) -> None:
         # Running the code that the reader is shown keeps the two from drifting apart.
-        names: dict[str, Any] = {}
+        names: dict[str, Any] = {"np": np, "nnlib": nnlib}
         exec(settings.set_up(), names)
         self.train: Dataset = names["train"]
         self.test: Dataset = names["test"]

@@ -158,9 +158,9 @@ def test_backprop_takes_the_step_that_network_takes_and_its_arithmetic_holds(siz
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"weights": WEIGHTS[0]}, "a table a layer"),
-        ({"weights": nnlib.Network([2, 2, 1], 1)}, "a table a layer"),
-        ({"weights": []}, "a table a layer"),
+        ({"weights": WEIGHTS[0]}, "one table per layer"),
+        ({"weights": nnlib.Network([2, 2, 1], 1)}, "one table per layer"),
+        ({"weights": []}, "one table per layer"),
         ({"weights": WEIGHTS[::-1]}, "do not join up"),
         ({"weights": nnlib.Network([2, 6, 1], 1).weights}, "smaller network"),
         ({"row": [1, 2, 3]}, "for each input"),
@@ -195,6 +195,7 @@ def right_in_the_test(widget):
 def run_its_code(widget):
     names = {}
     exec(html.unescape(re.search("<pre[^>]*>(.*)</pre>", markup(widget), re.DOTALL)[1]), names)
+    assert set(names) == {"__builtins__", "np", "nnlib", "from_the_playground", "playground_network"}
     return names
 
 
@@ -218,7 +219,7 @@ def test_the_printed_code_runs_alone_and_gives_the_very_same_network_on_every_se
     choose(widget, activation="relu", seed=3, epoch=37)
     for data in SETS:
         choose(widget, data=data)
-        network = run_its_code(widget)["network"]
+        network = run_its_code(widget)["playground_network"]
         assert f"Test rows: {capsys.readouterr().out.strip()}." in text(widget)
         shown = Training(Settings(data, 1, 4, "relu", 0.1, 3)).networks[37]
         assert all(map(np.array_equal, network.weights + network.biases, shown.weights + shown.biases))
@@ -228,6 +229,14 @@ def test_divergence_is_a_message_and_the_playground_goes_on():
     widget = widgets.playground()
     choose(widget, learning=30, activation="leaky_relu", hidden=3)
     assert re.search(r"diverged in epoch \d+.*Lower the learning rate", text(widget))
-    assert run_its_code(widget)["network"].learning_rate == 30
+    assert run_its_code(widget)["playground_network"].learning_rate == 30
     choose(widget, learning=0.03)
     assert "diverged" not in text(widget)
+
+
+def test_the_spiral_starts_untrained_and_ends_learned():
+    widget = widgets.spiral()
+    counts = [int(re.search(r"(\d+) of 150", picture(widget)[0])[1])]
+    choose(widget, rounds=300)
+    counts.append(int(re.search(r"(\d+) of 150", picture(widget)[0])[1]))
+    assert counts[0] < 110 and counts[1] >= 145

@@ -13,7 +13,7 @@ _PLACES = {1: [""], 2: ["upper ", "lower "], 3: ["upper ", "middle ", "lower "]}
 _ORDER = {1: "first-layer", 2: "second-layer"}
 
 
-class Scene(NamedTuple):
+class Stage(NamedTuple):
     heading: str
     lines: list[str]
     diagram: dict[str, Any]  # keywords for plots.network
@@ -34,7 +34,7 @@ def _products(left: Iterable[float], right: Iterable[float]) -> str:
     return " + ".join(f"{_factor(a)} × {_factor(b)}" for a, b in zip(left, right))
 
 
-class Story:
+class WorkedStep:
     """Works through the step, keeping what the diagram shows so far. Column 0 is the inputs."""
 
     def __init__(self, weights: list[Array], row: Array, expected: Array, learning_rate: float) -> None:
@@ -46,7 +46,7 @@ class Story:
         self.values: list[list[Any]] = [list(row), *(["?"] * size for size in self.sizes[1:])]
         self.notes = [[""] * size for size in self.sizes]
 
-    def scenes(self) -> list[Scene]:
+    def stages(self) -> list[Stage]:
         return [*self._forward(), *self._backward(), *self._update()]
 
     def _run(self, row: Array) -> tuple[dict[int, Array], list[Array]]:
@@ -66,13 +66,13 @@ class Story:
         which = _PLACES[self.sizes[column]][place]
         return f"{which}{self._layer(column)} neuron" if column else f"{which}input"
 
-    def _scene(self, active: int | None, heading: str, *lines: str) -> Scene:
+    def _stage(self, active: int | None, heading: str, *lines: str) -> Stage:
         diagram = {"weights": self.weights, "values": self.values, "notes": self.notes, "active": active}
-        return Scene(heading, list(lines), deepcopy(diagram))
+        return Stage(heading, list(lines), deepcopy(diagram))
 
-    def _forward(self) -> Iterator[Scene]:
+    def _forward(self) -> Iterator[Stage]:
         row, expected = (", ".join(map(_number, values)) for values in (self.signals[0], self.expected))
-        yield self._scene(
+        yield self._stage(
             0,
             "The row goes in",
             f"The inputs are {row}, and we expect {expected} to come out. Every bias is 0.",
@@ -82,7 +82,7 @@ class Story:
             for place, (total, output) in enumerate(zip(self.sums[column], self.signals[column])):
                 self.values[column][place], self.notes[column][place] = output, f"sum {_number(total)}"
                 products = _products(self.signals[column - 1], self.weights[column - 1][:, place])
-                yield self._scene(
+                yield self._stage(
                     column,
                     f"Forwards: the {self._name(column, place)}",
                     "Multiply what comes in by the weights, add up, and squash.",
@@ -91,7 +91,7 @@ class Story:
                 )
         outputs = self.signals[-1]
         squares = " + ".join(f"½ × ({_number(a)} − {_number(b)})²" for a, b in zip(outputs, self.expected))
-        yield self._scene(
+        yield self._stage(
             self.last,
             "The error",
             "Take the output minus the expected output, square it, and halve it.",
@@ -111,7 +111,7 @@ class Story:
         rule = "each weight that leaves it times the delta at the far end, added up"
         return leaving @ deltas, rule, _products(leaving, deltas)
 
-    def _backward(self) -> Iterator[Scene]:
+    def _backward(self) -> Iterator[Stage]:
         for column in range(self.last, 0, -1):
             self.deltas[column] = np.zeros(self.sizes[column])
             for place, output in enumerate(self.signals[column]):
@@ -119,7 +119,7 @@ class Story:
                 slope = sigmoid_slope(self.sums[column])[place]
                 self.deltas[column][place] = delta = blame * slope
                 self.notes[column][place] = f"delta {_number(delta)}"
-                yield self._scene(
+                yield self._stage(
                     column,
                     f"Backwards: the delta of the {self._name(column, place)}",
                     f"Its blame is {rule}. Multiply that by the sigmoid's slope at its sum.",
@@ -128,7 +128,7 @@ class Story:
                     f"delta = {_factor(blame)} × {_number(slope)} = {_number(delta)}",
                 )
 
-    def _update(self) -> Iterator[Scene]:
+    def _update(self) -> Iterator[Stage]:
         rate = _number(self.rate)
         for column in range(self.last, 0, -1):
             for place, delta in enumerate(self.deltas[column]):
@@ -144,7 +144,7 @@ class Story:
                 self.weights[column - 1] = weights
                 self.biases[column - 1][place] = bias = -self.rate * delta
                 self.notes[column][place] = f"bias {_number(bias)}"
-                yield self._scene(
+                yield self._stage(
                     column,
                     f"The step: into the {self._name(column, place)}",
                     "A weight's slope is the input on its line times the delta. Move against it.",
@@ -154,7 +154,7 @@ class Story:
         after = self._run(self.signals[0])[1]
         self.values = [list(signal) for signal in after]
         was, now = (", ".join(map(_number, signals[-1])) for signals in (self.signals, after))
-        yield self._scene(
+        yield self._stage(
             None,
             "Forwards again, with the new weights",
             f"The output was {was}, and is now {now}.",
