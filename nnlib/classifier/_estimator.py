@@ -1,6 +1,7 @@
 """The course's network as a scikit-learn estimator, for tables with gaps and text (lessons 09 to 11)."""
 
-import math
+from __future__ import annotations
+
 import os
 from numbers import Integral
 from typing import Any, Self
@@ -15,15 +16,10 @@ from nnlib import _checks
 from nnlib._checks import Array
 from nnlib.activations import Activation
 from nnlib.classifier import _inputs, _model_file
-from nnlib.classifier._encoding import Coding
+from nnlib.classifier._encoding import Encoder
+from nnlib.classifier._training import choose_decay, enough_epochs, make_network, warn_if_guessing
 from nnlib.encoding import one_hot
 from nnlib.network import Network
-
-# epochs="auto" gives at least this many of both: a small table needs the steps, and a large one the epochs.
-_LEAST_STEPS = 400
-_LEAST_EPOCHS = 20
-# With more weight decay than this, a table of a few rows (such as XOR's four) is not learned at all.
-_MOST_DECAY = 0.01
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
@@ -31,22 +27,51 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     The network has biases and softmax outputs, and is trained by Adam on shuffled batches.
 
-    Args:
-        hidden_layers: The number of neurons in each hidden layer: (64,), (32, 16), or () for none.
-        learning_rate: Adam's rate at the first step. It falls in a straight line to 0.
-        epochs: Passes over the training rows. "auto" is 20, or as many more as it takes to make 400 steps.
-        batch_size: How many rows make one step.
-        activation: For the hidden layers: "relu", "leaky_relu", "tanh", "sigmoid", or an `Activation`.
-        weight_decay: As in `Network`. "auto" is 1 / rows (more rows need less), and 0.01 at most.
-        random_state: Fixes the starting weights and the shuffling.
+    Parameters
+    ----------
+    hidden_layers : tuple of int
+        The number of neurons in each hidden layer: (64,), (32, 16), or () for none. The table gives the
+        rest of the network's `layer_structure`.
+    learning_rate : float
+        Adam's rate at the first step. It falls in a straight line to 0.
+    epochs : int or "auto"
+        Passes over the training rows. "auto" is 20, or as many more as it takes to make 400 steps.
+    batch_size : int
+        How many rows make one step.
+    activation : {"relu", "leaky_relu", "tanh", "sigmoid"} or Activation
+        For the hidden layers.
+    weight_decay : float or "auto"
+        As in `Network`. "auto" holds out a quarter of the training rows, and lets them choose among
+        1 / rows, 4 / rows and 16 / rows. The network is then trained on all the rows.
+    class_weight : dict, "balanced" or None
+        How much a row of each class counts in training, such as ``{"fraud": 10}``; other classes count 1.
+        "balanced" gives every class the same weight in all.
+    random_state : int, Generator, RandomState or None
+        Fixes the held-out rows, the starting weights and the shuffling.
 
-    Attributes:
-        classes_: The labels, sorted: one for each column of `predict_proba`.
-        network_: The trained `Network`, whose inputs are the scaled numeric columns and then the categories.
-        epochs_: How many epochs it was trained for.
-        n_features_in_: The number of training columns.
-        feature_names_in_: Their names, if they had any.
-        is_text_: For each of them, whether it holds categories rather than numbers.
+    Attributes
+    ----------
+    classes_ : array of shape (classes,)
+        The labels, sorted: one for each column of `predict_proba`.
+    columns_ : list of nnlib.tables.Column
+        The name, kind and categories of each training column.
+    reading_ : dict
+        How `read_table` read the training table, so that it can read new rows in the same way.
+    network_ : Network
+        The trained network, whose inputs are the scaled numeric columns and then the categories.
+    epochs_, weight_decay_ : int, float
+        What it was trained with.
+    n_features_in_, feature_names_in_ : int, array of shape (columns,)
+        The number of training columns, and their names if they had any.
+    is_text_ : array of shape (columns,)
+        Whether each holds categories rather than numbers.
+
+    Examples
+    --------
+    >>> rows = [[3.5, "short"], [4.0, "long"], [None, "short"], [25.0, "long"], [30.0, "long"]]
+    >>> model = Classifier(random_state=0).fit(rows, ["cat", "cat", "cat", "dog", "dog"])
+    >>> model.predict([[28.0, "long"], [3.0, None]]).tolist()
+    ['dog', 'cat']
     """
 
     def __init__(
@@ -58,6 +83,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         batch_size: int = 64,
         activation: str | Activation = "relu",
         weight_decay: float | str = "auto",
+        class_weight: dict[Any, float] | str | None = None,
         random_state: Any = None,
     ) -> None:
         self.hidden_layers = hidden_layers
@@ -66,6 +92,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self.batch_size = batch_size
         self.activation = activation
         self.weight_decay = weight_decay
+        self.class_weight = class_weight
         self.random_state = random_state
 
     def __sklearn_tags__(self) -> Tags:
@@ -74,61 +101,102 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return tags
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
-        """Learn afresh. X: (rows, columns); y: (rows,). If it fails, the model stays as it was."""
-        columns, labels = _inputs.training_columns(X), _inputs.labels(y)
-        _checks.same_length(columns.cells[0], labels, "X", "y")
-        classes = _inputs.classes(labels)
-        hidden, training = self._hidden_sizes(), self._training(len(labels))
-        coding = Coding.learn(columns)
-        network = _network([coding.width, *hidden, len(classes)], training, self._seed())
-        network.train(coding.inputs(columns), one_hot(labels, classes.tolist()), training["epochs"])
-        return self._keep(network, training, classes, columns.names, coding)
+        """Learn afresh, and return the model. If training fails, the model stays as it was.
+
+        Parameters
+        ----------
+        X : DataFrame, array or list of rows, of shape (rows, columns)
+            Numbers, words and gaps.
+        y : array of shape (rows,)
+            The labels: text, whole numbers, or True and False.
+        """
+        table, labels = _inputs.training_columns(X), _inputs.labels(y)
+        _checks.same_length(table.cells[0], labels, "X", "y")
+        classes, settings, seed = _inputs.classes(labels), self._settings(len(labels)), self._seed()
+        encoder = Encoder.learn(table)
+        inputs, expecteds = encoder.inputs(table), one_hot(labels, classes.tolist())
+        weights = _inputs.row_weights(self.class_weight, classes.tolist(), expecteds)
+        sizes = [encoder.width, *self._hidden_sizes(), len(classes)]
+        if settings["weight_decay"] == "auto":
+            settings["weight_decay"] = choose_decay(sizes, settings, inputs, expecteds, weights, seed)
+        network = make_network(sizes, settings, seed)
+        network.train(inputs, expecteds, settings["epochs"], row_weights=weights)
+        warn_if_guessing(network.outputs(inputs), expecteds, weights, settings)
+        return self._keep(network, settings, classes, encoder)
 
     def predict_proba(self, X: Any) -> Array:
-        """How likely each class is: (rows, classes), in the order of `classes_`. Each row adds up to 1."""
+        """How likely each class is: (rows, classes), in the order of `classes_`. Each row adds up to 1.
+
+        Parameters
+        ----------
+        X : DataFrame, array or list of rows, of shape (rows, columns)
+            Columns are matched by name where both sides have names, and otherwise by position.
+        """
         check_is_fitted(self)
-        columns = _inputs.matching_columns(X, self._names(), self.n_features_in_)
-        return self.network_.outputs(self._coding.inputs(columns))
+        names = self.feature_names_in_.tolist() if self._encoder.named else None
+        table = _inputs.matching_columns(X, names, self.n_features_in_)
+        self._encoder.warn_of_misspellings(table)
+        return self.network_.outputs(self._encoder.inputs(table))
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """The likeliest class of each row: (rows,)."""
+        """The likeliest class of each row: (rows,).
+
+        Parameters
+        ----------
+        X : DataFrame, array or list of rows, of shape (rows, columns)
+            Columns are matched by name where both sides have names, and otherwise by position.
+        """
         likeliest = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likeliest]
 
     def score(self, X: Any, y: ArrayLike, sample_weight: Any = None) -> float:
-        """The share of rows that are classified correctly, from 0 to 1."""
+        """The share of rows that are classified correctly, from 0 to 1.
+
+        Parameters
+        ----------
+        X : DataFrame, array or list of rows, of shape (rows, columns)
+            Columns are matched by name where both sides have names, and otherwise by position.
+        y : array of shape (rows,)
+            The true labels.
+        sample_weight : array of shape (rows,), optional
+            How much each row counts.
+        """
         predicted, labels = self.predict(X), _inputs.labels(y)
         _checks.same_length(predicted, labels, "X", "y")
         _checks.distinct(self.classes_, labels)  # "1" never equals 1, which would pass for a score of 0
         return float(np.average(predicted == labels, weights=sample_weight))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the fitted model to one .npz file, at exactly this path. It replaces only another model."""
+        """Write the fitted model to one .npz file.
+
+        Parameters
+        ----------
+        path : str or Path
+            Used exactly as given. Another model there is replaced, but no other kind of file.
+        """
         check_is_fitted(self)
-        parameters = self.get_params()
+        parameters, network = self.get_params(), self.network_
         if not isinstance(self.random_state, Integral):
             parameters["random_state"] = None
         contents = _model_file.Contents(
-            parameters,
-            self._trained_with,
-            self.classes_,
-            self._names(),
-            self._coding,
-            self.network_.weights,
-            self.network_.biases,
+            parameters, self._trained_with, self.classes_, self._encoder, network.weights, network.biases
         )
         _model_file.write(path, contents)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Read a model that `save` wrote. Nothing in the file is run as code."""
+        """Read a saved model. Nothing in the file is run as code.
+
+        Parameters
+        ----------
+        path : str or Path
+            A file that `save` wrote, in this release or an earlier one.
+        """
         saved = _model_file.read(path)
         try:
-            network = _network([saved.coding.width, *map(len, saved.biases)], saved.training, seed=0)
+            network = make_network([saved.encoder.width, *map(len, saved.biases)], saved.training, seed=0)
             network.weights, network.biases = saved.weights, saved.biases
-            return cls(**saved.parameters)._keep(
-                network, saved.training, saved.classes, saved.names, saved.coding
-            )
+            return cls(**saved.parameters)._keep(network, saved.training, saved.classes, saved.encoder)
         except KeyError as error:
             raise _model_file.damaged(path, f"it lacks {error}") from error
         except (TypeError, ValueError) as error:
@@ -140,20 +208,18 @@ class Classifier(ClassifierMixin, BaseEstimator):
             sizes = [sizes]
         return [_checks.whole(size, "every size in hidden_layers") for size in sizes]
 
-    def _training(self, rows: int) -> dict[str, Any]:
-        """The settings for this many rows, with each "auto" worked out."""
-        batch_size = _checks.whole(self.batch_size, "batch_size")
-        epochs, decay = self.epochs, self.weight_decay
-        if epochs == "auto":
-            epochs = max(_LEAST_EPOCHS, math.ceil(_LEAST_STEPS / math.ceil(rows / batch_size)))
-        if decay == "auto":
-            decay = min(1 / rows, _MOST_DECAY)
+    def _settings(self, rows: int) -> dict[str, Any]:
+        """The settings, checked, with the epochs worked out for this many rows."""
+        batch_size, decay = _checks.whole(self.batch_size, "batch_size"), self.weight_decay
+        epochs = enough_epochs(rows, batch_size, 20, steps=400) if self.epochs == "auto" else self.epochs
+        if decay != "auto":
+            decay = _checks.amount(decay, "weight_decay, unless 'auto',", 0.001, zero_allowed=True)
         return {
             "learning_rate": _checks.amount(self.learning_rate, "learning_rate", 0.02),
             "epochs": _checks.whole(epochs, "epochs, unless 'auto',"),
             "batch_size": batch_size,
             "activation": self.activation,
-            "weight_decay": _checks.amount(decay, "weight_decay, unless 'auto',", 0.001, zero_allowed=True),
+            "weight_decay": decay,
         }
 
     def _seed(self) -> Any:
@@ -164,39 +230,14 @@ class Classifier(ClassifierMixin, BaseEstimator):
             return state
         return _checks.whole(state, "random_state", least=0)
 
-    def _names(self) -> list[str] | None:
-        return self.feature_names_in_.tolist() if hasattr(self, "feature_names_in_") else None
-
-    def _keep(
-        self,
-        network: Network,
-        training: dict[str, Any],
-        classes: NDArray[Any],
-        names: list[str] | None,
-        coding: Coding,
-    ) -> Self:
+    def _keep(self, network: Network, settings: dict[str, Any], classes: Any, encoder: Encoder) -> Self:
         """Take on a finished model. Nothing else changes the fitted attributes."""
-        self.epochs_, self._trained_with = training["epochs"], training
-        self.network_, self.classes_, self._coding = network, classes, coding
-        self.is_text_, self.n_features_in_ = coding.is_text.copy(), len(coding.is_text)
+        self.epochs_, self.weight_decay_ = settings["epochs"], settings["weight_decay"]
+        self.network_, self.classes_, self._encoder, self._trained_with = network, classes, encoder, settings
+        self.columns_, self.reading_ = list(encoder.columns), encoder.reading
+        self.is_text_ = np.array([column.kind == "category" for column in encoder.columns])
+        self.n_features_in_ = len(encoder.columns)
         self.__dict__.pop("feature_names_in_", None)
-        if names:
-            self.feature_names_in_ = np.array(names, dtype=object)
+        if encoder.named:
+            self.feature_names_in_ = np.array([column.name for column in encoder.columns], dtype=object)
         return self
-
-
-def _network(layer_structure: list[int], training: dict[str, Any], seed: Any) -> Network:
-    return Network(
-        layer_structure,
-        training["learning_rate"],
-        seed,
-        bias=True,
-        init="glorot",
-        activation=training["activation"],
-        loss="cross_entropy",
-        optimizer="adam",
-        batch_size=training["batch_size"],
-        shuffle=True,
-        weight_decay=training["weight_decay"],
-        falling_rate=True,
-    )

@@ -16,27 +16,38 @@ MOST_CLASSES = 1000
 # Some messages below hold a phrase that scikit-learn's own checks look for, such as "Reshape your data".
 
 
-class Columns(NamedTuple):
-    """A table, cut into flat arrays."""
+class InputTable(NamedTuple):
+    """Any kind of table, cut into columns."""
 
-    cells: list[Any]
+    cells: list[pd.Series]
     names: list[str] | None
-    # Only a DataFrame can say that "12" is meant as text. A list or an array makes no such promise.
-    typed: bool
-
-    def title(self, position: int) -> str:
-        return f"column {self.names[position]!r}" if self.names else f"column {position}"
+    typed: bool  # as in Column.describe
+    reading: dict[str, Any]  # as in Encoder
 
 
-def _columns(table: Any) -> Columns:
-    if isinstance(table, list | tuple) and table and all(isinstance(row, Mapping) for row in table):
-        table = pd.DataFrame(list(table))
+def _by_name(row: Any) -> dict[Any, Any] | None:
+    """The cells of a row that has names: a dict, a pandas row, a named tuple or a numpy record."""
+    if hasattr(row, "keys"):
+        return dict(row)
+    names = getattr(row, "_fields", None) or getattr(getattr(row, "dtype", None), "names", None)
+    return dict(zip(names, row)) if names else None
+
+
+def _cut(table: Any) -> InputTable:
+    typed = True
+    if isinstance(table, list | tuple) and any(rows := [_by_name(row) for row in table]):
+        if None in rows:
+            raise ValueError("some rows of X have column names and some have none. Give them all one form.")
+        table, typed = pd.DataFrame(rows), isinstance(table[0], Mapping)
+    elif isinstance(table, np.ndarray) and table.dtype.names:
+        table = pd.DataFrame(table)
     if isinstance(table, pd.DataFrame):
         if table.empty:
             raise ValueError(f"X has shape {table.shape}. Give at least one row and one column.")
         named = any(isinstance(name, str) for name in table.columns)
-        cells = [column.array for _, column in table.items()]
-        return Columns(cells, [str(name) for name in table.columns] if named else None, typed=True)
+        names = [str(name) for name in table.columns] if named else None
+        reading = dict(table.attrs.get("nnlib_reading", {}))
+        return InputTable([column for _, column in table.items()], names, typed, reading)
     if isinstance(table, np.ma.MaskedArray):
         table = np.where(np.ma.getmaskarray(table), np.array(None), table.data)
     elif isinstance(table, list | tuple):
@@ -56,7 +67,8 @@ def _columns(table: Any) -> Columns:
     if isinstance(table, np.matrix):
         table = np.asarray(table)
     array = check_array(table, dtype=None, ensure_all_finite=False, input_name="X")
-    return Columns(list(array.T), None, typed=False)
+    dtype = None if array.dtype.kind in "biufmM" else object
+    return InputTable([pd.Series(column, dtype=dtype) for column in array.T], None, False, {})
 
 
 def _refuse_repeats(names: list[str]) -> None:
@@ -68,24 +80,24 @@ def _some(names: list[str]) -> str:
     return ", ".join(map(repr, names[:20])) + (f" and {len(names) - 20} more" if len(names) > 20 else "")
 
 
-def training_columns(table: Any) -> Columns:
-    columns = _columns(table)
+def training_columns(table: Any) -> InputTable:
+    columns = _cut(table)
     _refuse_repeats(columns.names or [])
     return columns
 
 
-def matching_columns(table: Any, names: list[str] | None, width: int) -> Columns:
+def matching_columns(table: Any, names: list[str] | None, width: int) -> InputTable:
     """The columns that a model was trained on: by name where both sides have names, otherwise by position."""
-    columns = _columns(table)
+    columns = _cut(table)
     if names and columns.names:
         offered, needed = dict(zip(columns.names, columns.cells)), set(names)
         if missing := [name for name in names if name not in offered]:
             raise ValueError(
                 f"X lacks {_some(missing)}, which the model was trained on; it has {_some(columns.names)}. "
-                "Add or rename columns. One that holds only gaps will do."
+                "Add or rename columns (one that holds only gaps will do), or pass rows as frame.iloc[[0]]."
             )
         _refuse_repeats([name for name in columns.names if name in needed])
-        return Columns([offered[name] for name in names], names, columns.typed)
+        return columns._replace(cells=[offered[name] for name in names], names=names)
     if len(columns.cells) != width:
         raise ValueError(
             f"X has {len(columns.cells)} features, but Classifier is expecting {width} features as input. "
@@ -99,7 +111,7 @@ def labels(y: Any) -> NDArray[Any]:
     """A flat array that holds only text, only whole numbers, or only True and False."""
     if y is None:
         raise ValueError(
-            "Classifier requires y to be passed, but the target y is None. Give a label a row; "
+            "Classifier requires y to be passed, but the target y is None. Give one label per row; "
             "read_table finds them when it is given label=."
         )
     # Left to itself, numpy would turn the gap in ["a", nan] into the word "nan".
@@ -140,3 +152,21 @@ def classes(labels: NDArray[Any]) -> NDArray[Any]:
             "If it is a measurement or an identifier, group it into bands or choose another column."
         )
     return found
+
+
+def row_weights(class_weight: Any, classes: list[Any], expecteds: NDArray[Any]) -> NDArray[Any]:
+    """One weight per row. Their mean is 1, so that the weight decay keeps its meaning."""
+    if isinstance(class_weight, str) and class_weight == "balanced":
+        class_weight = dict(zip(classes, 1 / expecteds.sum(axis=0)))
+    given = {} if class_weight is None else class_weight
+    # A class may be missing from one fold, so a spare name is a mistake only if some class went unnamed.
+    if not isinstance(given, dict) or given.keys() - classes and classes - given.keys():
+        raise ValueError(
+            f"class_weight is {given!r:.80}, but must be None, 'balanced' or a dict such as "
+            f"{{{classes[-1]!r}: 5}}, whose keys are among the classes: {_some(classes)}."
+        )
+    each = [_checks.amount(given.get(name, 1), "a class_weight", 5, zero_allowed=True) for name in classes]
+    if not any(each):
+        raise ValueError("every class_weight is 0, so there is nothing to learn. Make one of them 1.")
+    weights = expecteds @ np.array(each)
+    return weights / weights.mean()

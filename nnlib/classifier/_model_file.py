@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import uuid
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnlib._checks import Array
-from nnlib.classifier._encoding import Coding
+from nnlib.classifier._encoding import Encoder
+from nnlib.tables import Column
 
-VERSION = 1
+VERSION = 2
 _MARK = "nnlib_classifier"
 
 
@@ -21,8 +23,7 @@ class Contents(NamedTuple):
     parameters: dict[str, Any]
     training: dict[str, Any]  # the settings that the network was trained with, "auto" worked out
     classes: NDArray[Any]
-    names: list[str] | None
-    coding: Coding
+    encoder: Encoder
     weights: list[Array]
     biases: list[Array]
 
@@ -43,24 +44,26 @@ def _plain(value: Any) -> Any:
 
 
 def write(path: Any, contents: Contents) -> None:
-    coding = contents.coding
+    encoder, parameters = contents.encoder, contents.parameters
+    if isinstance(parameters.get("class_weight"), dict):  # JSON would turn its keys into text
+        parameters = parameters | {"class_weight": list(parameters["class_weight"].items())}
     description = {
-        "parameters": contents.parameters,
-        "tuples": [name for name, value in contents.parameters.items() if isinstance(value, tuple)],
+        "parameters": parameters,
+        "tuples": [name for name, value in parameters.items() if isinstance(value, tuple)],
         "training": contents.training,
         "classes": contents.classes.tolist(),
         "class_type": contents.classes.dtype.str,
-        "feature_names": contents.names,
-        "categories": coding.categories,
+        "columns": [asdict(column) for column in encoder.columns],
+        "named": encoder.named,
+        "reading": encoder.reading,
         "layers": len(contents.weights),
     }
     arrays: dict[str, Any] = {
         _MARK: np.array(VERSION),  # first, where _may_replace looks for it
         "description": np.frombuffer(json.dumps(description, default=_plain).encode("ascii"), np.uint8),
-        "is_text": coding.is_text,
-        "fill": coding.fill,
-        "offset": coding.offset,
-        "spread": coding.spread,
+        "fill": encoder.fill,
+        "offset": encoder.offset,
+        "spread": encoder.spread,
     }
     for layer, (weights, biases) in enumerate(zip(contents.weights, contents.biases)):
         arrays |= {f"weights_{layer}": weights, f"biases_{layer}": biases}
@@ -110,50 +113,68 @@ def read(path: Any) -> Contents:
         try:
             with np.load(file, allow_pickle=False) as archive:
                 version = archive[_MARK].item() if _MARK in archive else None
-                arrays = dict(archive) if version == VERSION else {}
+                arrays = dict(archive) if version in (1, VERSION) else {}
         except Exception as error:
             raise damaged(path, f"it is cut off or altered: {error}") from error
     if type(version) is not int or version < 1:
         raise foreign
     if version > VERSION:
         raise ValueError(
-            f"{path} is in format version {version}, from a newer nnlib; this one reads version {VERSION}. "
+            f"{path} is in format version {version}, from a newer nnlib; this one reads up to {VERSION}. "
             "Update your copy of the course."
         )
     try:
-        return _contents(arrays)
+        description = json.loads(arrays["description"].tobytes())
+        if version == 1:
+            description |= _from_version_1(description, arrays["is_text"])
+        return _contents(description, arrays)
     except KeyError as error:
         raise damaged(path, f"it lacks {error}") from error
     except (TypeError, ValueError, AttributeError, OverflowError) as error:
         raise damaged(path, error) from error
 
 
+def _require(holds: Any, part: str) -> None:
+    if not holds:
+        raise ValueError(f"its {part} do not fit the rest")
+
+
+def _from_version_1(description: dict[str, Any], is_text: NDArray[np.bool_]) -> dict[str, Any]:
+    """The entries that version 2 added, with the rule for categories that the model was trained under."""
+    names, categories = description["feature_names"], list(description["categories"])
+    _require(len(categories) == is_text.sum() and (names is None or len(names) == len(is_text)), "columns")
+    columns = [
+        {"name": names[position] if names else f"column {position}", "kind": "number", "rule": 1}
+        | ({"kind": "category", "categories": categories.pop(0)} if text else {"categories": []})
+        for position, text in enumerate(is_text)
+    ]
+    return {"columns": columns, "named": bool(names), "reading": {}}
+
+
 def _are_names(values: Any) -> bool:
-    return isinstance(values, list) and len({each for each in values if isinstance(each, str)}) == len(values)
+    return len({each for each in values if isinstance(each, str)}) == len(values)
 
 
-def _contents(arrays: dict[str, Any]) -> Contents:
-    description = json.loads(arrays["description"].tobytes())
-    parameters, names = dict(description["parameters"]), description["feature_names"]
+def _contents(description: dict[str, Any], arrays: dict[str, Any]) -> Contents:
+    parameters = dict(description["parameters"])
     parameters |= {name: tuple(parameters[name]) for name in description["tuples"]}
+    if isinstance(parameters.get("class_weight"), list):
+        parameters["class_weight"] = dict(parameters["class_weight"])
     classes = np.array(description["classes"], dtype=description["class_type"])
-    is_text, categories = arrays["is_text"], description["categories"]
+    columns = [Column(**each | {"categories": tuple(each["categories"])}) for each in description["columns"]]
     scaling = fill, offset, spread = [arrays[name] for name in ("fill", "offset", "spread")]
     weights = [arrays[f"weights_{layer}"] for layer in range(description["layers"])]
     biases = [arrays[f"biases_{layer}"] for layer in range(description["layers"])]
 
-    def require(holds: Any, part: str) -> None:
-        if not holds:
-            raise ValueError(f"its {part} do not fit the rest")
-
-    require(is_text.dtype == bool and is_text.ndim == 1 and is_text.size, "column types")
-    require(names is None or _are_names(names) and len(names) == len(is_text), "column names")
-    require(len(categories) == is_text.sum() and all(map(_are_names, categories)), "categories")
-    require(all(each.dtype.kind == "f" and each.shape == ((~is_text).sum(),) for each in scaling), "scales")
-    require(np.isfinite([fill, offset]).all() and (spread > 0).all(), "scales")
-    require(classes.ndim == 1 and classes.tolist() == sorted(set(description["classes"])), "classes")
-    coding = Coding(is_text, fill, offset, spread, categories)
-    sizes = [coding.width, *(each.size for each in biases)]
-    require(weights and [each.shape for each in weights] == list(zip(sizes, sizes[1:])), "weights")
-    require(sizes[-1] == len(classes), "classes")
-    return Contents(parameters, description["training"], classes, names, coding, weights, biases)
+    kinds = [column.kind for column in columns]
+    _require(kinds and set(kinds) <= {"number", "category"}, "column types")
+    _require(_are_names([column.name for column in columns]), "column names")
+    _require(all(_are_names(each.categories) and each.rule in (1, 2) for each in columns), "categories")
+    _require(all(x.dtype.kind == "f" and x.shape == (kinds.count("number"),) for x in scaling), "scales")
+    _require(np.isfinite([fill, offset]).all() and (spread > 0).all(), "scales")
+    _require(classes.ndim == 1 and classes.tolist() == sorted(set(description["classes"])), "classes")
+    encoder = Encoder(columns, description["named"], dict(description["reading"]), fill, offset, spread)
+    sizes = [encoder.width, *(each.size for each in biases)]
+    _require(weights and [each.shape for each in weights] == list(zip(sizes, sizes[1:])), "weights")
+    _require(sizes[-1] == len(classes), "classes")
+    return Contents(parameters, description["training"], classes, encoder, weights, biases)

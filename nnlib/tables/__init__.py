@@ -1,14 +1,18 @@
 """Reading your own spreadsheet (lesson 11). docs/tables.md lists each guess and how to overrule it.
 
-A file goes through these steps, a module each:
+A file goes through these steps, one module each:
 
-    _files, _split      bytes become rows of cells (_aligned helps with text laid out in spaces)
+    _files, _split      bytes become rows of cells
     _layout, _header    the table is found among titles, comments and totals
-    _columns            each column becomes measurements, categories or labels
-    _unwanted           identifiers, dates and free text are left out, or else
-    _like               the columns are matched to those of a fitted model
+    _values             each column becomes measurements, categories or labels
+    _leave_out          identifiers, dates and free text are left out, or else
+    _new_rows           the columns are matched to those of a fitted model
+    _columns            each column is described, for the reader and for Classifier alike
+    _answers            new rows go to a workbook, with a model's answers beside them
 """
 
+from nnlib.tables._answers import write_answers
+from nnlib.tables._columns import Column
 from nnlib.tables._read import Table, read_table
 
-__all__ = ["Table", "read_table"]
+__all__ = ["Column", "Table", "read_table", "write_answers"]

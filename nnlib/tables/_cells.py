@@ -4,6 +4,9 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+FEW = 10  # distinct values
+SAMPLE = 200  # rows enough to judge the shape of a file
+
 # No set of real categories is spelled like a spreadsheet's errors, but "None" and "Na" can be classes.
 GAPS = {"", "?", "na", "n/a", "nan", "null", "<na>", "#n/a", "#name?"}
 GAPS |= {f"#{error}!" for error in ("div/0", "value", "ref", "num", "null", "spill", "calc", "error")}
@@ -60,6 +63,14 @@ class Row(NamedTuple):
         return len(self.cells) == width or self.reach <= width < len(self.cells)
 
 
+def common_width(rows: list[Row]) -> int:
+    """The number of cells that fits the most rows. Titles and comments have no say if other rows do."""
+    sample = [row for row in rows[: 5 * SAMPLE] if row.reach]
+    sample = [row for row in sample if len(row.cells) > 1 and not row.cells[0].startswith("# ")] or sample
+    widths = sorted({row.reach for row in sample} | {len(row.cells) for row in sample})
+    return max(widths, key=lambda x: (sum(row.fits(x) for row in sample), sample[0].fits(x)), default=0)
+
+
 class Number(NamedTuple):
     sign: str
     digits: str
@@ -78,11 +89,8 @@ class Number(NamedTuple):
 
     def value(self, decimal: str) -> float:
         """The number, taking `decimal` as the decimal mark if the digits leave it open."""
-        mark = self.mark
-        mark = decimal if mark == "?" else mark
-        digits = "".join(
-            "." if each == mark else each for each in self.digits if each == mark or each.isdigit()
-        )
+        mark = self.mark.replace("?", decimal)
+        digits = re.sub(rf"[^\d{mark}]", "", self.digits).replace(",", ".")
         return float(self.sign + digits + self.exponent)
 
 
@@ -122,5 +130,5 @@ def tidy(cell: str) -> str:
 
 
 def fold(cell: str) -> str:
-    """What all spellings of one value have in common."""
+    """A cell without its letter case, stray spaces or final full stop."""
     return unicodedata.normalize("NFKC", tidy(cell)).casefold().removesuffix(".")

@@ -1,256 +1,202 @@
-"""Turning a column of text into measurements, categories or labels.
+"""The description of a table's columns, and the one rule for categories, which `Classifier` shares."""
 
-A column is a pandas Series whose name is the column's and whose index holds line numbers.
-"""
+from __future__ import annotations
 
+import difflib
 import re
-from collections import Counter, defaultdict
-from contextlib import suppress
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from nnlib.tables._cells import (
-    CURRENCY,
-    TWO_WAYS,
-    Number,
-    fold,
-    is_date,
-    is_gap,
-    is_number,
-    parse_number,
-    tidy,
-)
-from nnlib.tables._options import Options
-from nnlib.tables._split import SAMPLE
-from nnlib.tables._wording import counted, listed, on_lines, quoted
+from nnlib._checks import Array
+from nnlib.tables._cells import FEW, fold
 
-FEW = 10  # distinct values
-_PADDED = re.compile(r"0\d{2,14}")  # as in a postcode
-_INFINITY = re.compile(r"[-+−]?(inf|infinity|∞)", re.IGNORECASE)
+MOST_CATEGORIES = 100
+_LARGEST = 1e100  # the variance of much larger numbers overflows
 
 
-class ColumnReader:
-    """Reads the columns of one file, which share a way of writing numbers and gaps."""
+class _CellError(ValueError, TypeError):
+    """The course promises a ValueError for bad input; for this kind scikit-learn promises a TypeError."""
 
-    def __init__(self, cells: pd.DataFrame, separator: str, options: Options) -> None:
-        self.options, self.notes = options, options.notes
-        self.gaps = {"", *(gap.strip() for gap in options.gaps or [])}
-        numbers = filter(None, map(parse_number, set(cells.head(SAMPLE).to_numpy().flat)))
-        marks = Counter(number.mark for number in numbers)
-        # Semicolons separate cells mainly where the comma is taken, as the decimal mark.
-        self.likely_comma = marks[","] > marks["."] or separator == ";" and not marks["."]
-        self.has_commas = marks[","] > 0
 
-    def feature(self, column: pd.Series) -> pd.Series:
-        """Measurements or categories, whichever the column holds."""
-        if (values := self._plain(column)) is None:
-            numbers, words = self._parse(column)
-            if words:
-                return self._with_words(column, numbers, words)
-            values = self._values(column, numbers)
-        if code := next(filter(_PADDED.fullmatch, column.to_numpy()[:SAMPLE]), None):
-            self.notes.append(
-                f"In {column.name!r}, read {code!r} as the number {int(code)}. "
-                f"If the values are codes, pass categorical=[{column.name!r}]."
-            )
-        return values
+@dataclass(frozen=True)
+class Column:
+    """What one column of a table holds. A `Table` has these as `columns`, and a `Classifier` as `columns_`.
 
-    def _with_words(self, column: pd.Series, numbers: dict[str, Number], words: list[str]) -> pd.Series:
-        """Categories, unless the words are slips among measurements."""
-        counts = Counter(column)
-        word_count, number_count = (sum(counts[cell] for cell in cells) for cells in (words, numbers))
-        distinct = len(numbers) + len({fold(word) for word in words})
-        # 2, 4 and "more" are grades at a glance. Other numbers must repeat, and fractions need the words to.
-        if word_count + number_count >= 2 * distinct:
-            grades = word_count > 1 or all(re.fullmatch(r"\d\d?", cell) for cell in numbers)
+    Parameters
+    ----------
+    name : str
+        Its heading, or "column 0", "column 1" and so on.
+    kind : {"number", "category"}
+        Whether it holds measurements or categories.
+    categories : tuple of str
+        Its 100 commonest values in alphabetical order, each spelled as it was found.
+    rule : {2, 1}
+        1 for a model from a file of format 1, whose categories were all put in lower case.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> gene = Column.describe("gene", pd.Series(["AA", "Aa", "none", None]))
+    >>> gene.categories
+    ('AA', 'Aa', 'none')
+    >>> gene.match(["Aa", "None.", "aa"])
+    ['Aa', 'none', None]
+    """
+
+    name: str
+    kind: str
+    categories: tuple[str, ...] = ()
+    rule: int = 2
+
+    @classmethod
+    def describe(cls, name: str, cells: pd.Series, typed: bool = True) -> Column:
+        """Describe a column. One of gaps alone has no categories, so whatever it holds later is ignored.
+
+        Parameters
+        ----------
+        name : str
+            Its heading.
+        cells : Series of shape (rows,)
+            Its values.
+        typed : bool
+            Whether "12" is meant as text, as in a DataFrame. A list or an array makes no such promise.
+        """
+        if cells.dtype.kind in "iuf":
+            return cls(name, "category" if cells.isna().all() else "number")
+        codes, values = _distinct(name, cells)
+        filled = [value for value in values if _spelling(value)]
+        numbers = sum(_number(each) is not None and not (typed and isinstance(each, str)) for each in filled)
+        words = len(filled) - numbers
+        truths = all(isinstance(value, bool | np.bool_) for value in filled)
+        # A few words among many numbers are mistakes, which `numbers` goes on to name.
+        if not (truths or cells.dtype == "category" or words and numbers <= max(FEW, words)):
+            return cls(name, "number")
+        counts = Counter(np.array([*map(_spelling, values), ""], dtype=object)[codes])
+        del counts[""]
+        return cls(name, "category", tuple(sorted(word for word, _ in counts.most_common(MOST_CATEGORIES))))
+
+    def match(self, values: list[Any]) -> list[str | None]:
+        """Give each value its exact match among the categories, or else its only loose match, or None.
+
+        Parameters
+        ----------
+        values : list
+            Words or numbers. A loose match overlooks letter case, stray spaces and a final full stop.
+        """
+        if self.rule == 1:
+            return [word if word in self.categories else None for word in map(_format_1_spelling, values)]
+        exact = {category: category for category in self.categories}
+        uses = Counter(map(loose, exact))
+        only = {loose(category): category for category in exact if uses[loose(category)] == 1}
+        return [exact.get(word) or only.get(loose(word)) if word else None for word in map(_spelling, values)]
+
+    def places(self, cells: pd.Series) -> NDArray[np.intp]:
+        """Where each cell stands among the categories, with -1 for a gap or a value with no match.
+
+        Parameters
+        ----------
+        cells : Series of shape (rows,)
+        """
+        codes, values = _distinct(self.name, cells)
+        return np.array([*(self.categories.index(x) if x else -1 for x in self.match(values)), -1])[codes]
+
+    def unknown(self, cells: pd.Series) -> dict[str, str | None]:
+        """Each value with no match and, for the first few, the category that it may be a misspelling of.
+
+        Parameters
+        ----------
+        cells : Series of shape (rows,)
+        """
+        values = _distinct(self.name, cells)[1]
+        found = dict.fromkeys(_spelling(x) for x, match in zip(values, self.match(values)) if not match)
+        found.pop("", None)
+        known = {loose(category): category for category in self.categories}
+        for word in list(found)[:FEW]:
+            close = difflib.get_close_matches(loose(word), known, n=1, cutoff=0.8)
+            found[word] = known[close[0]] if close and not re.search(r"\d", word) else None
+        return found
+
+    def numbers(self, cells: pd.Series) -> Array:
+        """The cells as measurements, with NaN for a gap.
+
+        Parameters
+        ----------
+        cells : Series of shape (rows,)
+        """
+        if cells.dtype.kind in "iuf":
+            numbers = cells.to_numpy(float, na_value=np.nan)
         else:
-            grades = distinct <= 5 and all(re.fullmatch(r"\d", cell) for cell in numbers)
-        if numbers and grades and distinct <= FEW and not any(map(_INFINITY.fullmatch, words)):
-            self.notes.append(
-                f"{column.name!r} mixes numbers with {listed(words, 3)}, so its {distinct} values are "
-                f"categories. If a word marks a gap, pass {self._gaps_with(words[0])}."
-            )
-            return self.categories(column)
-        # Among ticket numbers and the like, many cells are words, and each of them is a different one.
-        codes = len(words) > FEW and word_count > number_count / 10
-        with_units = distinct > FEW and all(map(is_number, words)) and any(" " in word for word in words)
-        if with_units or not codes and (number_count >= word_count or len(numbers) > max(FEW, len(words))):
-            raise self._stray(column, words)
-        return self.categories(column)
-
-    def measurements(self, column: pd.Series) -> pd.Series:
-        if (plain := self._plain(column)) is not None:
-            return plain
-        numbers, words = self._parse(column)
-        if words:
-            raise self._stray(column, words)
-        return self._values(column, numbers)
-
-    def categories(self, column: pd.Series) -> pd.Series:
-        counts = Counter(column)
-        gaps = [cell for cell in counts if cell in self.gaps or self.options.gaps is None and is_gap(cell)]
-        if self.options.gaps is None and (marked := [cell for cell in gaps if cell]):
-            rows = counted(sum(counts[cell] for cell in marked), "row")
-            self.notes.append(
-                f"Read {listed(marked)} in {column.name!r} as a gap ({rows})."
-                " If it is a real value, pass gaps=[]."
-            )
-        spellings = defaultdict(list)
-        for cell, _ in counts.most_common():
-            if cell not in gaps:
-                spellings[fold(cell) if self.options.merge_spellings else tidy(cell)].append(cell)
-        chosen = {cell: tidy(cells[0]) for cells in spellings.values() for cell in cells}
-        if merged := [cell for cell in chosen if tidy(cell) != chosen[cell]]:
-            targets = dict.fromkeys(chosen[cell] for cell in merged)
-            self.notes.append(
-                f"In {column.name!r}, merged {listed(merged)} into {listed(targets)}."
-                " To keep them apart, pass merge_spellings=False."
-            )
-        values = np.array([chosen.get(cell, np.nan) for cell in column], dtype=object)
-        return pd.Series(values, column.index, name=column.name)
-
-    def labels(self, column: pd.Series, trusted: bool) -> pd.Series:
-        """The classes of the rows that have one. Unless `trusted`, refuses a column that holds no classes."""
-        name, labels = column.name, self.categories(column).dropna()
-        if labels.empty:
-            raise ValueError(f"the label column {name!r} has no values. Choose another, or leave out label=.")
-        numbers, words = self._parse(labels)
-        bare = all(not number.unit and cell[-1] not in ")-" for cell, number in numbers.items())
-        if bare and numbers.keys() == set(labels):
-            values = self._values(labels, numbers)
-            if ((values % 1 == 0) & (values.abs() < 2**53)).all():
-                labels = self._whole_numbers(labels, values.astype(np.int64))
-        counts = labels.value_counts()
-        is_int = labels.dtype == np.int64
-        fractions = not is_int and any(
-            each.value(".") % 1 or each.value(",") % 1 for each in numbers.values()
-        )
-        scattered = len(counts) > max(FEW, len(labels) / 2) or is_int and len(counts) == len(labels) > 5
-        numbered = is_int and labels.min() in (0, 1) and labels.max() <= len(counts) and counts.min() > 1
-        measured = len(numbers) > len(words) and (fractions or len(counts) > 2 * FEW and not numbered)
-        if not trusted and (measured or scattered):
-            kind = "a measurement" if numbers else "names or free text"
-            examples = listed(column[labels.index].unique()[:3])
+            codes, values = _distinct(self.name, cells)
+            read = [_number(value) for value in values]
+            if None in read:
+                word = read.index(None)
+                raise ValueError(
+                    f"{self.name!r} is a column of numbers, but row {np.argmax(codes == word)} "
+                    f"(counting from 0) holds {values[word]!r:.60}. Correct it or, if it marks a gap, put "
+                    "None. To train on the column as categories, convert it with .astype('category')."
+                )
+            numbers = np.array([*read, np.nan])[codes]
+        if (huge := np.abs(numbers) > _LARGEST).any():
             raise ValueError(
-                f"the label column {name!r} looks like {kind}, not classes: it has "
-                f"{counted(len(counts), 'different value')}, such as {examples}. Choose a column of classes, "
-                f"or group the values into bands. If each is a class, pass categorical=[{name!r}]."
+                f"{self.name!r} holds {numbers[huge][0]} in row {huge.argmax()} (counting from 0), "
+                "which is too large to be a measurement. Correct it or, if it marks a gap, put None."
             )
-        if not trusted and is_int and len(counts) > FEW and not numbered:
-            self.notes.append(
-                f"Took the {len(counts)} whole numbers in {name!r} as classes. If they are a measurement, "
-                "choose another label, or group them into bands."
-            )
-        if not trusted and numbers and words:
-            self.notes.append(
-                f"The labels mix numbers with {listed(words, 3)}, and each is a class. "
-                f"If a word marks a gap, pass {self._gaps_with(words[0])}."
-            )
-        return labels
+        return numbers
 
-    def _whole_numbers(self, labels: pd.Series, values: pd.Series) -> pd.Series:
-        """The labels as numbers, which makes one class of 1, 01 and 1.0."""
-        meanings = dict(zip(labels, values))
-        spellings = Counter(meanings.values())
-        if merged := [cell for cell, value in meanings.items() if spellings[value] > 1]:
-            if not self.options.merge_spellings:
-                return labels
-            self.notes.append(
-                f"In {labels.name!r}, merged {listed(merged)} where they are the same number."
-                " To keep them apart, pass merge_spellings=False."
-            )
-        return values
 
-    def _plain(self, column: pd.Series) -> pd.Series | None:
-        """The quick way, for the usual column that holds nothing but numbers such as 5.1."""
-        cells = column.to_numpy()
-        text = "".join(cells)
-        doubt = "." in text and (
-            self.likely_comma
-            or self.has_commas
-            or self.options.decimal == ","
-            or all(TWO_WAYS.fullmatch(cell.lstrip("-")) for cell in cells if "." in cell)
-        )
-        if not doubt and not re.search(r"[^-+.\deE]", text) and not self.options.gaps:
-            with suppress(ValueError):
-                values = np.where(cells == "", "nan", cells).astype(float)
-                if not np.isinf(values).any():
-                    return pd.Series(values, column.index, name=column.name)
+def loose(word: str) -> str:
+    """What all spellings of one category have in common."""
+    return _one_number(fold(word))
+
+
+def _one_number(word: str) -> str:
+    """Programs write a whole number as 2 or 2.0, and a truth as true or 1."""
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", {"true": "1", "false": "0"}.get(word, word))
+
+
+def _spelling(value: Any) -> str:
+    """A cell as text, or "" for a gap, which an array of strings spells "nan"."""
+    text = str(value) if isinstance(value, str) else _one_number(str(value))
+    return text if text.strip() and text != "nan" else ""
+
+
+def _format_1_spelling(value: Any) -> str:
+    """Never change this: models that were saved in format 1 depend on it."""
+    return _spelling(value) and _one_number(unicodedata.normalize("NFC", str(value).strip().casefold()))
+
+
+def _number(value: Any) -> float | None:
+    """What a cell says as a number: NaN for a blank, and None for a word."""
+    if isinstance(value, str) and "_" in value:  # Python alone reads 18_25 as 1825
+        return None
+    try:
+        return float(value.strip() or "nan") if isinstance(value, str) else float(value)
+    except OverflowError:
+        return np.inf
+    except (TypeError, ValueError):
         return None
 
-    def _parse(self, column: pd.Series) -> tuple[dict[str, Number], list[str]]:
-        """The distinct cells that are numbers, and those that are neither numbers nor gaps."""
-        cells = {
-            cell: parse_number(cell) for cell in column.unique() if cell not in self.gaps and not is_gap(cell)
-        }
-        units = Counter(number.unit for number in cells.values() if number)
-        # 5% beside 0.05, or 3 kg beside 300 g, cannot be compared. $5 beside 6 can.
-        unit = "" if "" in units else max(units, key=units.__getitem__, default="")
-        allowed = {unit}
-        if len(units) == 2 and "" in units and CURRENCY.fullmatch(max(units)):
-            allowed = set(units)
-        elif unit.isalpha() and (None in cells.values() or len(units) > 1):
-            allowed = set()  # 1st, 2nd and 3rd are words
-        numbers = {cell: number for cell, number in cells.items() if number and number.unit in allowed}
-        return numbers, [cell for cell in cells if cell not in numbers]
 
-    def _values(self, column: pd.Series, numbers: dict[str, Number]) -> pd.Series:
-        marks = Counter(number.mark for number in numbers.values())
-        hundreds = not marks["."] and any(re.fullmatch(r"\d{3}", cell) for cell in numbers)
-        if marks[","] or marks["."]:
-            comma = marks[","] > marks["."]
-        else:  # semicolons alone do not turn 5.125 and 4.750 into thousands; a 950 among them does
-            hint = self.has_commas or hundreds or any("," in cell for cell in numbers)
-            comma = self.likely_comma and hint
-        decimal = self.options.decimal or ("," if comma else ".")
-        values = {cell: number.value(decimal) for cell, number in numbers.items()}
-        if endless := [cell for cell, value in values.items() if np.isinf(value)]:
-            raise self._stray(column, endless)
-        mixed = marks[","] and marks["."]
-        if self.options.decimal is None and marks["?"] and (mixed or marks["?"] > marks[decimal]):
-            doubtful = (cell for cell, number in numbers.items() if number.mark == "?")
-            in_doubt = comma or hundreds or self.likely_comma or self.has_commas
-            if cell := next((cell for cell in doubtful if in_doubt or "," in cell), None):
-                other = "." if comma else ","
-                self.notes.append(
-                    f"In {column.name!r}, read {cell!r} as {values[cell]:.15g}, and the rest likewise. "
-                    f"If it means {numbers[cell].value(other):g}, pass decimal={other!r}."
-                )
-        if mixed:
-            self.notes.append(
-                f"{column.name!r} has both decimal points and decimal commas; both were read as such."
+def _distinct(name: str, cells: pd.Series) -> tuple[NDArray[np.intp], list[Any]]:
+    """One code per row (-1 for a gap) and the values that the codes stand for, so that each is read once."""
+    try:
+        codes, found = pd.factorize(cells.values)
+        values = list(found)
+    except TypeError:  # a cell holds a list or the like, which is named below
+        values = [cell for cell in cells if pd.isna(cell) is not True]
+    for value in values:
+        plain = isinstance(value, str | Real | Decimal | np.bool_ | pd.Interval)
+        if not plain or isinstance(value, np.timedelta64):
+            raise _CellError(
+                f"{name!r} holds {value!r:.60}, but each cell of the argument must be a string, a number "
+                "or a gap. Drop the column, or turn it into numbers (a date into its year)."
             )
-        if cell := next((cell for cell, number in numbers.items() if number.unit or cell[-1] in ")-"), None):
-            self.notes.append(
-                f"In {column.name!r}, read {cell!r} as the number {values[cell]:.15g}. "
-                f"If the values are categories, pass categorical=[{column.name!r}]."
-            )
-        return column.map(values).astype(float)
-
-    def _gaps_with(self, word: str) -> str:
-        return (
-            f"gaps={[*(['?', 'NA', 'N/A'] if self.options.gaps is None else self.options.gaps), word[:40]]}"
-        )
-
-    def _stray(self, column: pd.Series, words: list[str]) -> ValueError:
-        lines = column.index[column.isin(words)]
-        line, word = lines[0], column[lines[0]]
-        problem = "is not a finite number"
-        if is_date(word):
-            problem = "is a date or a time (a spreadsheet may have made it out of a number)"
-        elif is_number(word) and not np.isinf(parse_number(word).value(".")):  # type: ignore[union-attr]
-            problem = "has a unit that other rows do not share"
-        if self.options.model_width:
-            cure = "Check, too, that the columns are those that the model was trained on."
-        else:
-            cure = "If the column holds no measurements, name it in ignore= or categorical=."
-        if line == column.index[0]:
-            cure += (
-                f" If the line is not data, pass skip_lines=[{line}], or header=True if it names the columns."
-            )
-        return ValueError(
-            f"line {line}: {quoted(word)} {problem}, but {column.name!r} is a column of measurements"
-            + (f" (see {on_lines(lines)})" if len(lines) > 1 else "")
-            + f". Correct it or, if it marks a gap, pass {self._gaps_with(word)}. {cure}"
-        )
+    return codes, values

@@ -4,20 +4,18 @@ import io
 import re
 import warnings
 import zipfile
-import zlib
-from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import charset_normalizer
 import openpyxl
-from openpyxl.utils import column_index_from_string
+from python_calamine import SheetVisibleEnum, load_workbook
+from scipy.io import arff
 
-from nnlib.tables._cells import TWO_WAYS, Row
-from nnlib.tables._names import Finder
+from nnlib.tables._cells import SAMPLE, TWO_WAYS, Row
+from nnlib.tables._names import find
 from nnlib.tables._options import Options
-from nnlib.tables._split import split_text
+from nnlib.tables._split import split_lines
 from nnlib.tables._wording import listed, on_lines
 
 MAX_BYTES = 200_000_000
@@ -35,16 +33,16 @@ def read_rows(path: Path, options: Options) -> tuple[list[Row], str]:
     try:
         data = path.read_bytes()
     except OSError as error:
-        raise ValueError(
-            f"cannot open '{path}': {error.strerror}. Close any program that has it open."
-        ) from None
-    if data.startswith(b"PK\x03\x04"):
+        raise ValueError(f"cannot open '{path}': {error.strerror}. Close any program using it.") from None
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _read_workbook(data, options), ""
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise ValueError(f"this is an old .xls workbook, or one with a password. {SAVE_AGAIN}")
     if options.sheet is not None:
         raise ValueError("this is a text file, which has no sheets. Leave out sheet=.")
-    return split_text(_decode(data, options), options)
+    lines = re.sub(r"\r\r?\n|\r", "\n", _decode(data, options)).split("\n")
+    del data
+    if any(line.lower().startswith("@relation") for line in lines[: 5 * SAMPLE]):
+        return _read_arff(lines, options), ""
+    return split_lines(lines, options)
 
 
 def _check_size(size: int, subject: str) -> None:
@@ -56,98 +54,93 @@ def _check_size(size: int, subject: str) -> None:
 
 
 def _decode(data: bytes, options: Options) -> str:
-    text = None
     if options.encoding is not None:
         try:
             text = data.decode(options.encoding)
         except (LookupError, UnicodeError) as error:
-            raise ValueError(
-                f"encoding={options.encoding!r} cannot read this file ({error}). Try another."
-            ) from None
+            raise ValueError(f"encoding={options.encoding!r} cannot read this file ({error}).") from None
     else:
         # The library also scores a sample for how much it looks like prose, which a table does not: it then
         # refuses "été" and garbles "−3". With next to no sample, the first encoding that fits wins.
-        match = charset_normalizer.from_bytes(
-            data, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=100
-        ).best()
-        if match is not None:
-            text = str(match)
-            if match.encoding == "cp1252":
-                options.notes.append("Read the text as Windows-1252. If letters look wrong, pass encoding=.")
-    if text is None or "\0" in text:
+        matches = charset_normalizer.from_bytes(data, 1, chunk_size=1, threshold=100, cp_isolation=ENCODINGS)
+        text = str(matches[0]) if matches else "\0"
+        if matches and matches[0].encoding == "cp1252":
+            options.notes.append("Read the text as Windows-1252. If letters look wrong, set encoding=.")
+    if "\0" in text:
         raise ValueError(
             "this file is not text in UTF-8, UTF-16 or Windows-1252, or it holds NUL characters. "
-            f"{SAVE_AGAIN} If you know its encoding, pass that, such as encoding='utf-16-le'."
+            f"{SAVE_AGAIN} If you know its encoding, name it; for example, pass encoding='utf-16-le'."
         )
-    if text.lstrip("\ufeff \r\n")[:5].lower().startswith(("<!doc", "<html", "<?xml", "%pdf", "{", "[{")):
+    if re.match(r"[\ufeff\s]*(<!doc|<html|<\?xml|%pdf|\[?\{)", text, re.IGNORECASE):
         raise ValueError("this is a web page, XML, JSON or PDF, not a table. Download or export it as CSV.")
     return text.replace("\ufeff", "")  # files that were joined have a mark each
 
 
+def _read_arff(lines: list[str], options: Options) -> list[Row]:
+    """Weka's format. The line that says @data stands for the header."""
+    try:
+        records, about = arff.loadarff(io.StringIO("\n".join(lines)))
+    except (arff.ArffError, ValueError, NotImplementedError, IndexError, StopIteration) as error:
+        raise ValueError(f"SciPy cannot read this ARFF file ({error}). Export it as CSV.") from None
+    start = next(number for number, line in enumerate(lines) if line.lower().startswith("@data"))
+    numbers = [n for n, line in enumerate(lines[start:], start + 1) if line.strip() and line[0] != "%"]
+    options.header = True
+    options.categorical += [name for name in about.names() if about[name][0] == "nominal"]
+    rows = zip(numbers, [about.names(), *records.tolist()])
+    return [Row(line, list(map(_as_text, cells))) for line, cells in rows]
+
+
 def _read_workbook(data: bytes, options: Options) -> list[Row]:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            _check_size(sum(part.file_size for part in archive.infolist()), "unpacked, this workbook is")
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", UserWarning)  # about styles and the like, which we do not read
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheet = _choose_sheet(book, options)
-            rows = list(_sheet_rows(sheet))
-            with sheet._get_source() as source:  # read-only sheets offer no public list of merged cells
-                _fill_merged(rows, source.read(), options)
-            rows = [row for row in rows if row.line not in options.skip_lines]
-    except (zipfile.BadZipFile, zlib.error, KeyError, OSError, SyntaxError, TypeError, RuntimeError):
-        raise ValueError(
-            f"this is a damaged .xlsx, or another kind of zip file such as .ods. {SAVE_AGAIN}"
-        ) from None
-    # A sheet does not store the empty cells at the end of a row.
-    width = max([options.model_width, *(len(row.cells) for row in rows)])
-    _check_size(8 * width * sum(1 for row in rows if row.cells), "with its empty cells, this sheet is")
-    return [Row(line, cells and cells + [""] * (width - len(cells))) for line, cells in rows]
+        per_cent = _per_cent_columns(data) if zipfile.is_zipfile(io.BytesIO(data)) else {}
+        book = load_workbook(io.BytesIO(data))
+        visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+        if options.sheet is not None:
+            visible = [find(book.sheet_names, options.sheet, "sheet")]
+        sheets = [book.get_sheet_by_name(name) for name in visible]
+    except (ValueError, MemoryError):
+        raise
+    except Exception as error:  # the libraries raise a dozen kinds of error on broken bytes
+        raise ValueError(f"this is no workbook, or a damaged or locked one ({error}). {SAVE_AGAIN}") from None
+    sheet = max(sheets, key=lambda each: sum(x != "" for row in each.to_python(nrows=100) for x in row))
+    if others := [each.name for each in sheets if each.height and each is not sheet]:
+        advice = f"To read another, pass sheet={others[0]!r}."
+        options.notes.append(f"Read the sheet {sheet.name!r} and not {listed(others)}. {advice}")
+    _check_size(8 * sheet.total_width * sheet.total_height, "with its empty cells, this sheet is")
+    cells, scaled = sheet.to_python(skip_empty_area=False), per_cent.get(sheet.name, set())
+    merged = set()  # a cell that is merged down over several rows is stored in the first alone
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
+        for line, row in enumerate(cells[top + 1 : bottom + 1], top + 2):
+            if left == right < len(row) and cells[top][left] != "" and set(row) != {""}:
+                row[left] = cells[top][left]
+                merged.add(line)
+    if merged:
+        options.notes.append(f"Gave a merged cell's value to each of its rows ({on_lines(sorted(merged))}).")
+    rows = ([_as_text(cell, at in scaled) for at, cell in enumerate(row)] for row in cells)
+    return [Row(n, row + [""] * (options.model_width - len(row))) for n, row in enumerate(rows, 1)]
 
 
-def _choose_sheet(book: Any, options: Options) -> Any:
-    if options.sheet is not None:
-        return book[Finder([sheet.title for sheet in book.worksheets], "sheet").find(options.sheet, "sheet")]
-    sizes = {
-        sheet.title: sum(len(row.filled) for row in islice(_sheet_rows(sheet), 100))
-        for sheet in book.worksheets
-        if sheet.sheet_state == "visible"
-    }
-    chosen = max(sizes, key=sizes.__getitem__, default=book.sheetnames[0])
-    if others := [title for title, size in sizes.items() if size and title != chosen]:
-        options.notes.append(f"Read the sheet {chosen!r} and not {listed(others)}. Choose with sheet=.")
-    return book[chosen]
+def _per_cent_columns(data: bytes) -> dict[str, set[int]]:
+    """By sheet, the columns that show 0.07 as 7%, as a CSV export has it. Calamine reads no formats."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    _check_size(sum(part.file_size for part in archive.infolist()), "unpacked, this workbook is")
+    if "xl/workbook.xml" not in archive.namelist():
+        return {}
+    with warnings.catch_warnings(action="ignore"):  # about styles and the like, which we do not read
+        found = {}
+        for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True).worksheets:
+            # Calamine would set aside memory for every cell up to the farthest.
+            _check_size((sheet.max_row or 0) * (sheet.max_column or 0), "with its empty cells, a sheet is")
+            cells = (cell for row in sheet.iter_rows(max_row=SAMPLE) for cell in row if cell.value)
+            found[sheet.title] = {cell.column - 1 for cell in cells if cell.number_format.endswith("0%")}
+    return found
 
 
-def _sheet_rows(sheet: Any) -> Iterator[Row]:
-    sheet.reset_dimensions()  # some programs record the wrong size
-    for line, cells in enumerate(sheet.iter_rows(), start=1):
-        row = Row(line, [_cell_text(cell) for cell in cells])
-        yield Row(line, row.cells[: row.reach])
-
-
-def _fill_merged(rows: list[Row], xml: bytes, options: Options) -> None:
-    """A cell that is merged down over several rows is stored in the first alone."""
-    lines = set()
-    for letters, top, bottom in re.findall(rb'mergeCell ref="([A-Z]+)(\d+):\1(\d+)"', xml):
-        column, merged = column_index_from_string(letters.decode()), rows[int(top) - 1 : int(bottom)]
-        if merged and any(value := merged[0].cells[column - 1 : column]):
-            for row in merged[1:]:
-                if row.cells:
-                    row.cells.extend([""] * (column - len(row.cells)))
-                    row.cells[column - 1] = value[0]
-                    lines.add(row.line)
-    if lines:
-        options.notes.append(f"Gave a merged cell's value to each row it covers ({on_lines(sorted(lines))}).")
-
-
-def _cell_text(cell: Any) -> str:
-    """Write a cell as a CSV export would, so that both kinds of file take one path from here."""
-    if isinstance(cell.value, bool) or not isinstance(cell.value, int | float):
-        return "" if cell.value is None else str(cell.value).strip()
-    per_cent = cell.number_format.endswith("0%")
-    text = f"{cell.value * 100:.15g}" if per_cent else str(cell.value).removesuffix(".0")
+def _as_text(value: Any, per_cent: bool = False) -> str:
+    """Write a cell as a CSV export would, so that all kinds of file take one path from here."""
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return (value.decode() if isinstance(value, bytes) else str(value)).strip()
+    text = f"{value * 100:.15g}" if per_cent else str(value).removesuffix(".0")
     if TWO_WAYS.fullmatch(text.lstrip("-")):
         text += "0"  # a stored 1.234 must never be taken for 1234
     return text + ("%" if per_cent else "")

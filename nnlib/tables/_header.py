@@ -3,10 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
-from nnlib.tables._cells import Row, fold, is_gap, is_number, is_word
+from nnlib.tables._cells import SAMPLE, Row, fold, is_gap, is_number, is_word
 from nnlib.tables._names import name_key
 from nnlib.tables._options import Options
-from nnlib.tables._split import SAMPLE
 
 
 class Evidence(NamedTuple):
@@ -33,13 +32,9 @@ def find_header(rows: list[Row], width: int, options: Options) -> Row | None:
     if options.header is not None:
         return (header or first) if options.header else None
     if header is None:
-        options.notes.append(
-            f"Found no header, so line {first.line} is data. If it holds the column names, pass header=True."
-        )
+        options.notes.append(f"Found no header, so line {first.line} is data. If not, pass header=True.")
     elif not sure:
-        options.notes.append(
-            f"Took line {header.line} as the column names. If it is data, pass header=False."
-        )
+        options.notes.append(f"Took line {header.line} as the header. If it is data, pass header=False.")
     return header
 
 
@@ -47,9 +42,7 @@ def _guess(candidates: list[Row], sample: list[Row], width: int, options: Option
     """The likeliest header, and whether it is beyond doubt."""
     named = [options.label, *options.ignore, *options.keep, *options.categorical, *options.model_names]
     wanted = {name_key(name) for name in named if isinstance(name, str) and not is_number(name)}
-    columns = [
-        Counter(fold(cell) for cell in cells if not is_gap(cell)) for cells in zip(*(r.cells for r in sample))
-    ]
+    columns = [Counter(fold(x) for x in cells if not is_gap(x)) for cells in zip(*(r.cells for r in sample))]
     numbers = [sum(count for cell, count in column.items() if not is_word(cell)) for column in columns]
     folded = [[fold(cell) for cell in row.cells[:width]] for row in sample]
 
@@ -78,14 +71,10 @@ def _guess(candidates: list[Row], sample: list[Row], width: int, options: Option
     for row in candidates:
         evidence = weigh(row)
         matches = len(wanted & {name_key(cell) for cell in row.filled})
-        if (
-            matches
-            and (matches > len(wanted) / 2 or evidence.score >= 0)
-            and row.line not in options.keep_lines
-        ):
-            as_class = options.label is not None and evidence.as_data == len(row.filled)
-            if not as_class:
-                return row, True
+        as_class = options.label is not None and evidence.as_data == len(row.filled)
+        is_data = as_class or row.line in options.keep_lines
+        if matches and (matches > len(wanted) / 2 or evidence.score >= 0) and not is_data:
+            return row, True
         if _counts_columns(row, sample, width):
             return row, False
         above_data.append((evidence, row))
@@ -94,7 +83,7 @@ def _guess(candidates: list[Row], sample: list[Row], width: int, options: Option
 
     if options.model_width:
         # A few new rows are thin evidence, but a row without a number cannot feed a model that needs some.
-        needs_numbers = not all(options.model_is_text)
+        needs_numbers = any(column.kind == "number" for column in options.model_columns)
         for _, row in reversed(above_data):
             if needs_numbers and len(row.filled) >= options.model_width and all(map(is_word, row.filled)):
                 return row, False

@@ -5,54 +5,66 @@ from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any
 
-from nnlib.tables._names import Column
+from nnlib.tables._columns import Column
 
 
 @dataclass
 class Options:
-    label: Column | None
-    ignore: list[Column]
-    keep: list[Column]
-    categorical: list[Column]
+    """The arguments of `read_table`, with a list wherever one value may stand for several."""
+
+    label: Any
+    ignore: Any
+    like: Any
+    keep: Any
+    categorical: Any
     header: bool | None
-    skip_lines: set[int]
-    keep_lines: set[int]
+    skip_lines: Any
+    keep_lines: Any
     separator: str | None
     decimal: str | None
-    gaps: list[str] | None
+    gaps: Any
+    blank_label: Any
     merge_spellings: bool
-    sheet: Column | None
+    sheet: Any
     encoding: str | None
-    model_names: list[str]  # empty without a model, or for one fitted on an array
-    model_is_text: list[bool]  # empty without a model
     notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
+        if self.like is not None and not hasattr(self.like, "columns_"):
+            raise ValueError(
+                "like= takes a fitted Classifier. Call .fit first, or give a search's .best_estimator_."
+            )
+        self.model_columns: list[Column] = getattr(self.like, "columns_", [])
+        self.model_width = len(self.model_columns)
+        self.model_names: list[str] = list(getattr(self.like, "feature_names_in_", []))
+        self.trained: dict[str, Any] = getattr(self.like, "reading_", {})
+        for name in "ignore", "keep", "categorical", "skip_lines", "keep_lines":
+            setattr(self, name, _as_list(getattr(self, name)))
+        self.gaps = self.trained.get("gaps") if self.gaps is None else list(map(str, _as_list(self.gaps)))
+        self.blank_label = self.trained.get("blank_label") if self.blank_label is None else self.blank_label
+
         single = [value for value in (self.label, self.sheet) if value is not None]
         for value in [*single, *self.ignore, *self.keep, *self.categorical]:
             if isinstance(value, bool) or not isinstance(value, str | Integral):
                 raise ValueError(f"{value!r} is not a name or a position. Give one such as 'species' or 0.")
-        if not all(isinstance(line, Integral) and line > 0 for line in self.skip_lines | self.keep_lines):
+        if not all(isinstance(line, Integral) and line > 0 for line in self.skip_lines + self.keep_lines):
             raise ValueError("skip_lines and keep_lines take line numbers, counted from 1, such as [1, 2].")
         # In pandas, header=0 means that there is a header, so 0 must not pass for False.
         if not isinstance(self.header, bool | None):
             raise ValueError("header must be True or False. To pass over lines above it, use skip_lines=.")
         if self.decimal not in (None, ".", ","):
             raise ValueError(f"decimal must be '.' or ',', not {self.decimal!r}.")
-        if self.separator not in (None, "  ") and not (
-            isinstance(self.separator, str) and len(self.separator) == 1 and self.separator not in '"\r\n'
-        ):
-            raise ValueError(
-                "separator must be one character, such as ',', ';', '\\t' or ' ', or two spaces."
-            )
+        one_character = isinstance(self.separator, str) and len(self.separator.strip('"\r\n')) == 1
+        if not (self.separator in (None, "  ") or one_character):
+            raise ValueError("separator must be one character, such as ';', '\\t' or ' ', or two spaces.")
 
-    @property
-    def model_width(self) -> int:
-        return len(self.model_is_text)
+    def adding(self, argument: str, *values: Any) -> str:
+        """Advice to paste, such as "pass keep=['Id']". It includes what the argument holds already."""
+        given = getattr(self, argument)
+        return f"pass {argument}={[*(['?', 'NA', 'N/A'] if given is None else given), *values]}"
 
 
-def as_list(value: Any) -> list[Any]:
-    """Let one value stand for a list of one."""
+def _as_list(value: Any) -> list[Any]:
     if value is None:
         return []
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]

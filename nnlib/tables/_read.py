@@ -1,7 +1,10 @@
 """`read_table`, which takes a file through each step in turn."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,23 +12,56 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nnlib.tables._columns import ColumnReader
+from nnlib.tables._columns import Column
 from nnlib.tables._files import read_rows
 from nnlib.tables._layout import lay_out
-from nnlib.tables._like import describe, match_columns
-from nnlib.tables._names import Finder, position_in
-from nnlib.tables._options import Options, as_list
-from nnlib.tables._unwanted import reason_in_text, reason_in_values
+from nnlib.tables._leave_out import IDENTIFIER, reason_in_text, reason_in_values
+from nnlib.tables._names import find, position_in
+from nnlib.tables._new_rows import match_columns, model_features
+from nnlib.tables._options import Options
+from nnlib.tables._values import ColumnReader
 from nnlib.tables._wording import counted, listed, on_lines
+
+OneOrMore = str | int | Iterable[str | int]
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """What `read_table` found in a file."""
+    """What `read_table` found in a file.
 
-    features: pd.DataFrame  # floats for measurements, text for categories, NaN for gaps
-    labels: np.ndarray | None  # (rows,), whole numbers or text; None if no label was asked for
-    notes: list[str]  # all that was skipped, merged, left out or guessed
+    Parameters
+    ----------
+    features : DataFrame of shape (rows, columns)
+        Floats for measurements, text for categories, and NaN for gaps.
+    labels : array of shape (rows,), or None
+        Whole numbers or text; None if no label was asked for.
+    notes : list of str
+        All that was skipped, merged, left out or guessed.
+    cells : DataFrame
+        The rows as the file spells them, indexed by line. New rows (`like=`) have all their columns here,
+        and others only their identifier, if they have one.
+    """
+
+    features: pd.DataFrame
+    labels: np.ndarray | None
+    notes: list[str]
+    cells: Any = None
+
+    @property
+    def columns(self) -> list[Column]:
+        """The name, kind and categories of each feature, just as a `Classifier` will take them."""
+        return [Column.describe(name, values) for name, values in self.features.items()]
+
+    def where(self, row: int) -> str:
+        """Where to find a row in the file, such as "line 20 (Id 17)".
+
+        Parameters
+        ----------
+        row : int
+            A position in `features` and `labels`, counted from 0.
+        """
+        name = self.cells.attrs["identifier"]
+        return f"line {self.cells.index[row]}" + (f" ({name} {self.cells[name].iloc[row]})" if name else "")
 
     def __repr__(self) -> str:
         rows, columns = self.features.shape
@@ -38,86 +74,114 @@ def read_table(
     path: str | os.PathLike[str],
     label: str | int | None = None,
     *,
-    ignore: str | int | Iterable[str | int] = (),
+    ignore: OneOrMore = (),
     like: Any = None,
-    keep: str | int | Iterable[str | int] = (),
-    categorical: str | int | Iterable[str | int] = (),
+    keep: OneOrMore = (),
+    categorical: OneOrMore = (),
     header: bool | None = None,
-    skip_lines: int | Iterable[int] = (),
-    keep_lines: int | Iterable[int] = (),
+    skip_lines: OneOrMore = (),
+    keep_lines: OneOrMore = (),
     separator: str | None = None,
     decimal: str | None = None,
-    gaps: str | Iterable[str] | None = None,
+    gaps: OneOrMore | None = None,
+    blank_label: str | None = None,
     merge_spellings: bool = True,
     sheet: str | int | None = None,
     encoding: str | None = None,
 ) -> Table:
-    """Read a CSV, TSV, space-aligned or .xlsx file of up to 200 MB. Print the result's `.notes`.
+    """Read a table from a text file or a workbook. It has to guess, so print the result's `notes`.
 
     Columns go by name or by position, counted from 0 (-1 is the last). Lines are counted from 1.
+    The arguments from `keep` on overrule a guess, and a note or an error says when you may need one.
 
-    label: the column of classes. Without it, every column is a feature.
-    ignore: columns to leave out.
-    like: a fitted Classifier. New rows are given the columns and types that it was trained on.
+    Parameters
+    ----------
+    path : str or Path
+        A CSV, TSV, space-aligned or ARFF file, or an .xlsx, .xls or .ods workbook, of up to 200 MB.
+    label : str or int, optional
+        The column of classes. Without it, every column is a feature.
+    ignore : list of columns
+        Columns to leave out.
+    like : Classifier, optional
+        A fitted model. The rows get its columns and categories, and are read as its training table was.
+    keep : list of columns
+        Columns to keep though they look like identifiers, dates or free text.
+    categorical : list of columns
+        Columns to read as categories (or classes) whatever they hold.
+    header : bool, optional
+        Whether a row names the columns.
+    skip_lines, keep_lines : list of int
+        Lines to pass over; lines that are data though they look like titles or totals.
+    separator : str, optional
+        One character; " " for any run of spaces; "  " for two or more.
+    decimal : {".", ","}, optional
+        The decimal mark in numbers such as 1,200.
+    gaps : list of str, optional
+        The words that mark a gap, in place of ?, NA and N/A. Among measurements those always do.
+    blank_label : str, optional
+        The class of the rows whose label is blank, as in a list where some rows are ticked.
+    merge_spellings : bool
+        Whether "Male" and "male" are one value.
+    sheet : str or int, optional
+        Which sheet of a workbook.
+    encoding : str, optional
+        The text's encoding, if not UTF-8, UTF-16 or Windows-1252.
 
-    The rest overrule a guess, and a note or an error says when you may need one.
+    Returns
+    -------
+    Table
 
-    keep: columns to keep though they look like identifiers, dates or free text.
-    categorical: columns to read as categories (or classes) whatever they hold.
-    header: whether a row names the columns.
-    skip_lines, keep_lines: lines to pass over; lines that are data though they look like titles or totals.
-    separator: one character; " " for any run of spaces; "  " for two or more.
-    decimal: "." or ",", the decimal mark in numbers such as 1,200.
-    gaps: the words that mark a gap, in place of ?, NA and N/A. Among measurements those always do.
-    merge_spellings: whether "Male" and "male" are one value.
-    sheet: which sheet of a workbook, by name or position.
-    encoding: the text's encoding, if not UTF-8, UTF-16 or Windows-1252.
+    Examples
+    --------
+    >>> table = read_table(nnlib.data_path("penguins.csv"), label="species", ignore=["year"])
+    >>> table
+    <Table: 344 rows, 6 features, 3 classes, 1 note>
+    >>> table.where(0)
+    'line 2'
     """
+    options = Options(**{name: value for name, value in locals().items() if name != "path"})
     if not isinstance(path, str | os.PathLike):
-        raise ValueError(
-            f"read_table takes the path of a file, such as 'mine.csv', not a {type(path).__name__}."
-        )
-    model_names, model_is_text = describe(like)
-    options = Options(
-        label=label,
-        ignore=as_list(ignore),
-        keep=as_list(keep),
-        categorical=as_list(categorical),
-        header=header,
-        skip_lines=set(as_list(skip_lines)),
-        keep_lines=set(as_list(keep_lines)),
-        separator=separator,
-        decimal=decimal,
-        gaps=None if gaps is None else [str(gap) for gap in as_list(gaps)],
-        merge_spellings=merge_spellings,
-        sheet=sheet,
-        encoding=encoding,
-        model_names=model_names,
-        model_is_text=model_is_text,
+        raise ValueError(f"read_table takes the path of a file, not a {type(path).__name__}.")
+    with suppress(MemoryError):  # leaving this block frees what was read, which makes room for a message
+        return _read(Path(path).expanduser(), options)
+    raise MemoryError(
+        "this computer ran out of memory while reading the file, which can take 15 times its size. "
+        "Close other programs and notebooks, or save a sample of the rows as a smaller file."
     )
-    rows, separator = read_rows(Path(path).expanduser(), options)
+
+
+def _read(path: Path, options: Options) -> Table:
+    rows, separator = read_rows(path, options)
     cells, has_header = lay_out(rows, separator, options)
     del rows
+    names = list(cells.columns)
+    label = None if options.label is None else find(names, options.label, "label")
+    ignored = {find(names, column, "ignore") for column in options.ignore}
+    as_text = {find(names, column, "categorical") for column in options.categorical}
+    kept = as_text | {find(names, column, "keep") for column in options.keep}
+    if label in ignored:
+        raise ValueError(f"{label!r} is both the label and in ignore=. Take it out of one of them.")
+    offered = [name for name in names if name != label and name not in ignored]
 
-    finder = Finder(list(cells.columns))
-    label_name = None if label is None else finder.find(label, "label")
-    ignored = {finder.find(column, "ignore") for column in options.ignore}
-    as_text = {finder.find(column, "categorical") for column in options.categorical}
-    kept = as_text | {finder.find(column, "keep") for column in options.keep}
-    if label_name in ignored:
-        raise ValueError(f"{label_name!r} is both the label and in ignore=. Take it out of one of them.")
-    offered = [name for name in cells.columns if name != label_name and name not in ignored]
-
-    reader = ColumnReader(cells, separator, options)
-    labels = None
-    if label_name is not None:
-        column = reader.labels(cells[label_name], trusted=label_name in as_text or like is not None)
+    sources: list[str] = []
+    naming: list[str] = []
+    reader, labels = ColumnReader(cells, separator, options), None
+    if label is not None:
+        column = reader.labels(cells[label], trusted=label in as_text or options.like is not None)
         cells, labels = _drop_unlabelled(cells, column.index, options), column.to_numpy(copy=True)
-    if like is None:
-        features = _guess_features(cells, offered, kept, as_text, has_header, reader)
+    if options.like is None:
+        features, naming = _guess_features(cells, offered, kept, as_text, has_header, reader)
     else:
-        features = _model_features(cells, match_columns(cells, offered, has_header, options), reader)
-    return Table(pd.DataFrame(features).reset_index(drop=True), labels, options.notes)
+        sources = match_columns(cells, offered, has_header, options)
+        features = model_features(cells, sources, reader)
+    naming += [x for x in names if x != label and x not in [*features, *sources] and cells[x].is_unique]
+    cells = cells[naming[:1]] if options.like is None else cells
+    cells.attrs = {"identifier": next(iter(naming), None), "sources": sources}
+
+    frame = pd.DataFrame(features).reset_index(drop=True)
+    # pandas hands attrs on to any selection of the rows or columns, so a Classifier finds these.
+    frame.attrs["nnlib_reading"] = {x: getattr(options, x) for x in ("gaps", "decimal", "blank_label")}
+    return Table(frame, labels, list(dict.fromkeys(options.notes)), cells)
 
 
 def _drop_unlabelled(cells: pd.DataFrame, labelled: pd.Index, options: Options) -> pd.DataFrame:
@@ -127,48 +191,32 @@ def _drop_unlabelled(cells: pd.DataFrame, labelled: pd.Index, options: Options) 
     if options.model_width:
         raise ValueError(
             f"there is no label on {on_lines(lines)}, and every row must keep its place. To classify them "
-            "all, name the label column in ignore= and not in label=. Or pass skip_lines=."
+            f"all, leave out label=. To drop these, {options.adding('skip_lines', *lines[:20].tolist())}."
         )
     options.notes.append(f"Left out {counted(len(lines), 'row')} with no label ({on_lines(lines)}).")
     return cells.loc[labelled]
 
 
 def _guess_features(
-    cells: pd.DataFrame,
-    offered: list[str],
-    kept: set[str],
-    as_text: set[str],
-    has_header: bool,
-    reader: ColumnReader,
-) -> dict[str, pd.Series]:
-    features, notes = {}, reader.notes
+    cells: pd.DataFrame, offered: list[str], kept: set, as_text: set, has_header: bool, reader: ColumnReader
+) -> tuple[dict[str, pd.Series], list[str]]:
+    """The columns to learn from, and the names of those that were left out as identifiers."""
+    features, identifiers, options, notes = {}, [], reader.options, reader.options.notes
     set_apart = False  # by an empty column, as sums and remarks beside a table are
     for name in offered:
-        before = len(notes)
-        set_apart = set_apart or has_header and bool(position_in(name)) and (cells[name] == "").all()
-        reason = None if name in kept else reason_in_text(cells[name], has_header, set_apart)
+        before, nameless = len(notes), has_header and bool(position_in(name))
+        set_apart = set_apart or nameless and (cells[name] == "").all()
+        reason = None if name in kept else reason_in_text(cells[name], set_apart or nameless)
         if not reason:
             column = reader.categories(cells[name]) if name in as_text else reader.feature(cells[name])
             if name not in kept:
-                reason = reason_in_values(column, name == cells.columns[0], has_header, notes)
-        if reason:
-            # Notes on how its cells were read no longer matter.
-            notes[before:] = [f"Left out {name!r}: {reason}. To use it, pass keep=[{name!r}]."]
+                reason = reason_in_values(column, name == cells.columns[0], has_header, options)
+        if reason:  # notes on how its cells were read no longer matter
+            notes[before:] = [f"Left out {name!r}: {reason}. To use it, {options.adding('keep', name)}."]
+            identifiers += [name] if reason == IDENTIFIER else []
         else:
             features[name] = column
     if not features:
-        raise ValueError(
-            f"no column is left to learn from, out of {listed(cells.columns)}. "
-            + (" ".join(notes) if offered else "If the cells were not cut apart, pass separator=.")
-        )
-    return features
-
-
-def _model_features(cells: pd.DataFrame, chosen: list[str], reader: ColumnReader) -> dict[str, pd.Series]:
-    options, features = reader.options, {}
-    for name, source, is_text in zip(options.model_names or chosen, chosen, options.model_is_text):
-        column = cells[source].rename(name)
-        features[name] = reader.categories(column) if is_text else reader.measurements(column)
-    if blank := [name for name, column in features.items() if column.isna().all()]:
-        options.notes.append(f"There are only gaps in {listed(blank)}.")
-    return features
+        cure = " ".join(notes) if offered else "If the cells were not cut apart, set separator=."
+        raise ValueError(f"no column is left to learn from, out of {listed(cells.columns)}. {cure}")
+    return features, identifiers

@@ -6,58 +6,57 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import groupby, pairwise, zip_longest
 
-from nnlib.tables._aligned import CELL, cut_by_place, unquote
-from nnlib.tables._cells import Row, is_number
+from nnlib.tables._cells import SAMPLE, Row, common_width, is_number
 from nnlib.tables._options import Options
 from nnlib.tables._wording import on_lines
 
-SAMPLE = 200  # rows enough to judge the shape of a file
 SEPARATORS = ["\t", ";", ",", "|", "  ", " "]
+_QUOTED = r'"(?:\\"|""|[^"])*+"'  # R writes a quote inside quotes as \"
+_BETWEEN_SPACES = {
+    " ": re.compile(rf"{_QUOTED}|[^ \t]+"),
+    "  ": re.compile(rf'{_QUOTED}|[^ \t]+(?: [^ \t"][^ \t]*)*'),
+}
+_IN_SINGLE_QUOTES = re.compile(r"(^|[,;\t|]) ?'[^']*'($|[,;\t|])", re.MULTILINE)
 
 
-def split_text(text: str, options: Options) -> tuple[list[Row], str]:
-    if not text.strip(",;| \t\r\n"):
+def split_lines(lines: list[str], options: Options) -> tuple[list[Row], str]:
+    if not any(line.strip(",;| \t") for line in lines):
         return [], ""
-    lines = (text + "\n").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").split("\n")
     separator = options.separator
     if hint := re.fullmatch(r'"?sep=(.)"?[,;]*', lines[0], re.IGNORECASE):  # Excel's own convention
         lines[0], separator = "", separator or hint[1]
     for number in options.skip_lines:
-        if number <= len(lines):
-            lines[number - 1] = ""
-    if separator is None:
-        separator = _guess_separator(lines, options)
+        lines[number - 1 : number] = [""]
+    lines.append("")  # so that a quote which is left open on the last line runs on, and is noticed
+    separator = separator or _guess_separator(lines, options)
 
-    rows = list(_cut(lines, separator))
-    if separator in CELL:
-        _use_alignment(rows, lines, separator, options)
-    elif joined := [row.line for row, after in zip(rows, rows[1:]) if after.line > row.line + 1]:
+    rows = list(_cut(lines, separator, options))
+    if separator in _BETWEEN_SPACES:
+        _cut_by_place(rows, lines, options)
+    elif joined := [row.line for row, after in pairwise(rows) if after.line > row.line + 1]:
         options.notes.append(f"A cell in quotes runs on from {on_lines(joined)}, and was read as one cell.")
     if separator == "\t" and options.separator is None:
         _close_doubled_tabs(rows, options)
-    return [row for row in rows if row.line not in options.skip_lines], separator
+    return rows, separator
 
 
-def common_width(rows: list[Row]) -> int:
-    """The number of cells that fits the most rows. Titles and comments have no say if other rows do."""
-    sample = [row for row in rows[: 5 * SAMPLE] if row.reach]
-    sample = [row for row in sample if len(row.cells) > 1 and not row.cells[0].startswith("# ")] or sample
-    widths = sorted({row.reach for row in sample} | {len(row.cells) for row in sample})
-    return max(
-        widths, key=lambda width: (sum(row.fits(width) for row in sample), sample[0].fits(width)), default=0
-    )
+def _unquote(cell: str) -> str:
+    return (re.sub(r'["\\]"', '"', cell[1:-1]) if re.fullmatch(r'".*"', cell) else cell).strip()
 
 
-def _cut(lines: list[str], separator: str) -> Iterator[Row]:
-    if separator in CELL:
+def _cut(lines: list[str], separator: str, options: Options) -> Iterator[Row]:
+    if separator in _BETWEEN_SPACES:
         for number, line in enumerate(lines, start=1):
-            yield Row(number, [unquote(cell) for cell in CELL[separator].findall(line)])
+            yield Row(number, [_unquote(cell) for cell in _BETWEEN_SPACES[separator].findall(line)])
         return
+    start = "\n".join(lines[:SAMPLE])
+    quote = "'" if '"' not in start and _IN_SINGLE_QUOTES.search(start) else '"'
     # The csv module, unlike pandas, tells which line a row is on and how many cells it really has.
-    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
-    strip = lru_cache(2**16)(str.strip)  # so that equal cells share their memory
-    done = 0
+    ended = (line + "\n" for line in lines)
+    reader = csv.reader(ended, delimiter=separator, quotechar=quote, skipinitialspace=True)
+    strip, done = lru_cache(2**16)(str.strip), 0  # so that equal cells share their memory
     try:
         for cells in reader:
             if reader.line_num > done + 1:
@@ -66,8 +65,8 @@ def _cut(lines: list[str], separator: str) -> Iterator[Row]:
             done = reader.line_num
     except csv.Error:
         raise ValueError(
-            f'line {done + 1} opens a quote (") that is never closed, or has a cell of over '
-            f"{csv.field_size_limit():,} characters. Correct it, or pass skip_lines=[{done + 1}]."
+            f"line {done + 1} opens a quote ({quote}) that is never closed, or has a cell of over "
+            f"{csv.field_size_limit():,} characters. Correct it, or {options.adding('skip_lines', done + 1)}."
         ) from None
 
 
@@ -75,75 +74,72 @@ def _guess_separator(lines: list[str], options: Options) -> str:
     """The best of the usual separators. A file of one column gets a tab, which cuts nothing."""
     sample = [line for line in lines[: 5 * SAMPLE] if line.strip() and not line.startswith("# ")][:SAMPLE]
     one_will_do = options.label is None and options.model_width < 2
-    if one_will_do and sample and all(re.fullmatch(r"-?[\d,]+", line) for line in sample[1:]):
-        under_one_name = len(sample) > 1 and not re.search(r"[,;|]", sample[0])
-        numbers = sample[1:] if under_one_name else sample
-        if (under_one_name or options.decimal == ",") and all(map(is_number, numbers)):
-            if any("," in number for number in numbers):
-                options.notes.append("Read one column. If the commas separate cells, pass separator=','.")
-            return "\t"
-    if not one_will_do and sample and all(re.fullmatch(r'"(?:[^"]|"")*"', line) for line in sample):
+    under_one_name = len(sample) > 1 and not re.search(r"[,;|]", sample[0])
+    numbers = all(re.fullmatch(r"-?[\d,]+", line) and is_number(line) for line in sample[under_one_name:])
+    if one_will_do and numbers and (under_one_name or options.decimal == ","):
+        if "," in "".join(sample):
+            options.notes.append("Read one column. If the commas separate cells, pass separator=','.")
+        return "\t"
+    if not one_will_do and all(re.fullmatch(r'"(?:[^"]|"")*"', line) for line in sample):
         # A spreadsheet that opened the file with the wrong separator saves each line as one cell.
-        lines[:], sample = map(unquote, lines), [unquote(line) for line in sample]
-    scores = {each: _score(sample, each) for each in SEPARATORS}
-    return max(scores, key=scores.__getitem__) if any(scores.values()) else "\t"
+        lines[:], sample = map(_unquote, lines), [_unquote(line) for line in sample]
+    return max(SEPARATORS, key=lambda separator: _score(sample, separator, options))
 
 
-def _score(lines: list[str], separator: str) -> float:
+def _score(lines: list[str], separator: str, options: Options) -> float:
     """A right separator gives rows of one length, and leaves no other separator inside the cells."""
-    rows = []
+    rows: list[Row] = []
     with suppress(ValueError):  # the sample may end inside quotes
-        for row in _cut(lines, separator):
-            rows.append(row)
+        rows.extend(_cut(lines, separator, options))
     if separator == "\t":
         rows = [Row(row.line, row.filled) if len(row.cells) != len(rows[-1].cells) else row for row in rows]
-    width = common_width(rows)
-    if width < 2:
-        return 0
-    score = 0.0
+    width, score, spaces = common_width(rows), 0.0, separator in _BETWEEN_SPACES
     for row in rows:
-        cells = row.cells[:20]
-        uncut = [bool(re.search(r"[,;\t|]|\d +[-\d]|  ", cell)) and not is_number(cell) for cell in cells]
-        if len(cells) > 1 and not (separator in CELL and any(uncut)):
-            score += (1 if row.fits(width) else 0.3) * (1.1 - sum(uncut) / len(cells))
+        uncut = [bool(re.search(r"[,;\t|]|\d +[-\d]|  ", x)) and not is_number(x) for x in row.cells[:20]]
+        if min(width, len(uncut)) > 1 and not (spaces and any(uncut)):
+            score += (1 if row.fits(width) else 0.3) * (1.1 - sum(uncut) / len(uncut))
     # Spaces also turn up in titles and inside values, so they need a clear lead.
-    return score * 0.8 if separator in CELL else score
+    return score * 0.8 if spaces else score
 
 
 def _close_doubled_tabs(rows: list[Row], options: Options) -> None:
     """Two tabs in a row are a gap, unless the rows agree better in length without it."""
     sample = [row for row in rows[: 5 * SAMPLE] if len(row.filled) > 1]
     votes = Counter(width for row in sample for width in {len(row.cells), len(row.filled)})
-    width = max(
-        sorted(width for width in votes if width >= options.model_width), key=votes.__getitem__, default=0
-    )
+    width = max(sorted(x for x in votes if x >= options.model_width), key=votes.__getitem__, default=0)
     doubled = []
     for row in rows:
-        if len(row.cells) == 2 * width - 1 and not any(row.cells[1::2]):
-            row.cells[:] = row.cells[::2]
-            doubled.append(row.line)
-        elif row.reach > width == len(row.filled):
-            row.cells[:] = row.filled
+        all_doubled = len(row.cells) == 2 * width - 1 > 1 and not any(row.cells[1::2])
+        if all_doubled or row.reach > width == len(row.filled):
+            row.cells[:] = row.cells[::2] if all_doubled else row.filled
             doubled.append(row.line)
     if doubled:
-        options.notes.append(
-            f"Read doubled tabs as one on {on_lines(doubled)}. If they mark gaps, pass separator='\\t'."
-        )
+        advice = "If they mark gaps, pass separator='\\t'."
+        options.notes.append(f"Read doubled tabs as one on {on_lines(doubled)}. {advice}")
 
 
-def _use_alignment(rows: list[Row], lines: list[str], separator: str, options: Options) -> None:
-    """Where rows differ in length, a gap may be blank space, and one cell may hold several words."""
-    rows, width = [row for row in rows if row.cells], common_width(rows)
-    even = all(len(row.cells) == width for row in rows)
+def _cut_by_place(rows: list[Row], lines: list[str], options: Options) -> None:
+    """Where aligned rows differ in length, cut them at the blanks that run down every line.
+
+    pandas.read_fwf does the same, but makes two columns of "New York" above "Oslo".
+    """
+    runs = [list(run) for is_table, run in groupby(rows, lambda row: len(row.cells) > 1) if is_table]
+    rows = max(runs, key=len, default=[])
+    texts = [lines[row.line - 1] for row in rows]
     # Above row numbers there is no name, which a name of two words would make up for.
-    indented = bool(rows) and not lines[rows[0].line - 1][:2].strip() and lines[rows[-1].line - 1][0] != " "
-    if even and not indented or not any("  " in lines[row.line - 1] for row in rows):
+    even = len({len(row.cells) for row in rows}) < 2
+    if not any("  " in text for text in texts) or even and not (texts[0][:2] == "  " and texts[-1][0] != " "):
         return
-    placed = max(
-        (cut_by_place(rows, lines, width, each) for each in dict.fromkeys([separator, " "])), key=len
-    )
-    for row in rows:
-        row.cells[:] = placed.get(row.line, row.cells)
-    full = next((line for line, cells in placed.items() if all(cells)), 0)
-    if gaps := [line for line, cells in placed.items() if line > full and not all(cells)]:
-        options.notes.append(f"Read blank space under a column as a gap on {on_lines(gaps)}.")
+    used = "".join(" " if set(down) == {" "} else "x" for down in zip_longest(*texts, fillvalue=" "))
+    flush_left, cuts = all(text[0] != " " for text in texts), [0]
+    for left, right in pairwise(match.span() for match in re.finditer("x+", used)):
+        name, *values = (text[slice(*(right if flush_left else left))].strip() for text in texts)
+        # A stretch with no name or no values, one blank away from the next, is half of a column.
+        if right[0] > left[1] + 1 or any(values) and (name or left[0] == 0 and not flush_left):
+            cuts.append(right[0])
+    placed = [[_unquote(text[a:b].strip()) for a, b in pairwise([*cuts, len(used)])] for text in texts]
+    if len(cuts) > 1 and not any(re.search(r"\d +[-.\d]|  ", cell) for cells in placed for cell in cells):
+        for row, cells in zip(rows, placed):
+            row.cells[:] = cells
+        if gaps := [row.line for row in rows[1:] if not all(row.cells)]:
+            options.notes.append(f"Read blank space under a column as a gap on {on_lines(gaps)}.")

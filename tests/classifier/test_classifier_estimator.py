@@ -20,7 +20,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import nnlib
 from nnlib.classifier import Classifier
 
-pytestmark = pytest.mark.filterwarnings("error")
+# Most models here are trained too briefly to learn anything.
+pytestmark = pytest.mark.filterwarnings("error", "ignore:training ended no better than guessing")
 
 IRIS = nnlib.load_iris()
 FOLDS = StratifiedKFold(3, shuffle=True, random_state=0)

@@ -13,11 +13,12 @@ import nnlib
 from nnlib.classifier import Classifier
 from nnlib.tables import read_table
 
-pytestmark = pytest.mark.filterwarnings("error")
+# Most models here are trained too briefly to learn anything.
+pytestmark = pytest.mark.filterwarnings("error", "ignore:training ended no better", "ignore:.*was not seen")
 
-# Never remake these two: they stand for the files that learners have already saved.
-VERSION_1 = Path(__file__).with_name("version_1.npz")
-ANSWERS_1 = Path(__file__).with_name("version_1.json")
+# Never remake the version_1 files: they stand for those that learners have already saved.
+HERE = Path(__file__).parent
+VERSION_1 = HERE / "version_1.npz"
 
 TABLE = pd.DataFrame(
     {"größe": [1, 2, None, 9], "colour": ["红", None, "blue", "blue"], "same": 1, "no": None}
@@ -38,10 +39,20 @@ def reloaded(model, path):
     return Classifier.load(path)
 
 
-def test_a_version_1_file_still_gives_its_answers():
-    model, kept = Classifier.load(VERSION_1), json.loads(ANSWERS_1.read_text(encoding="utf-8"))
-    assert model.predict(kept["rows"]).tolist() == kept["predictions"]
-    assert np.allclose(model.predict_proba(kept["rows"]), kept["probabilities"], rtol=0, atol=1e-10)
+@pytest.mark.parametrize("name", ["version_1", "version_1_spellings", "version_1_array"])
+def test_a_version_1_file_gives_its_answers_even_when_saved_again(name, path):
+    model, kept = Classifier.load(HERE / f"{name}.npz"), json.loads((HERE / f"{name}.json").read_bytes())
+    for each in model, reloaded(model, path):
+        assert each.predict(kept["rows"]).tolist() == kept["predictions"]
+        assert np.allclose(each.predict_proba(kept["rows"]), kept["probabilities"], rtol=0, atol=1e-10)
+
+
+def test_a_version_1_model_has_new_files_read_as_they_were(tmp_path):
+    model = Classifier.load(HERE / "version_1_spellings.npz")
+    kept = json.loads((HERE / "version_1_spellings.json").read_bytes())
+    (tmp_path / "new.csv").write_text(kept["file"])
+    found = model.predict_proba(read_table(tmp_path / "new.csv", like=model).features)
+    assert np.allclose(found, kept["file_probabilities"], rtol=0, atol=1e-10)
 
 
 @pytest.mark.parametrize(
@@ -69,7 +80,7 @@ def test_what_is_known_of_the_columns_comes_back(path, X):
     model = fit(X)
     loaded = reloaded(model, path)
     assert vars(loaded).keys() == vars(model).keys()
-    for name in "is_text_", "n_features_in_", "feature_names_in_", "epochs_":
+    for name in "is_text_", "n_features_in_", "feature_names_in_", "epochs_", "weight_decay_", "columns_":
         assert np.array_equal(getattr(loaded, name, None), getattr(model, name, None))
     assert np.array_equal(loaded.predict_proba(X), model.predict_proba(X))
 
@@ -78,6 +89,11 @@ def test_what_is_known_of_the_columns_comes_back(path, X):
 def test_settings_come_back(path, hidden_layers):
     model = fit(hidden_layers=hidden_layers, activation="tanh", batch_size=np.int32(2), weight_decay=0.1)
     assert reloaded(model, path).get_params() == model.get_params()
+
+
+def test_class_weights_come_back_with_keys_of_their_own_type(path):
+    model = fit(y=[0, 0, 7, 7], class_weight={np.int64(7): 3})
+    assert reloaded(model, path).class_weight == {7: 3}
 
 
 def test_a_setting_changed_after_fitting_does_not_change_the_saved_network(path):
@@ -183,8 +199,8 @@ def altered(path, name, value):
 
 
 def test_a_newer_file_is_refused(path):
-    with pytest.raises(ValueError, match="format version 2, from a newer nnlib"):
-        Classifier.load(altered(path, "nnlib_classifier", 2))
+    with pytest.raises(ValueError, match="format version 3, from a newer nnlib"):
+        Classifier.load(altered(path, "nnlib_classifier", 3))
 
 
 @pytest.mark.parametrize(

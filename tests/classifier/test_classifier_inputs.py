@@ -1,5 +1,7 @@
 """Tables and labels as people really have them."""
 
+from contextlib import nullcontext
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +9,8 @@ import pytest
 import nnlib
 from nnlib.classifier import Classifier
 
-pytestmark = pytest.mark.filterwarnings("error")
+# Most models here are trained too briefly to learn anything.
+pytestmark = pytest.mark.filterwarnings("error", "ignore:training ended no better than guessing")
 
 PENGUINS = pd.read_csv(nnlib.data_path("penguins.csv"))
 SPECIES = PENGUINS.pop("species")
@@ -77,6 +80,26 @@ def test_columns_are_matched_by_name_and_extra_ones_ignored(model):
     assert alike(model, shuffled, PENGUINS)
 
 
+@pytest.mark.parametrize(
+    "as_rows",
+    [
+        lambda table: [row for _, row in table.iterrows()],
+        lambda table: list(table.itertuples()),
+        lambda table: tuple(table.itertuples(index=False)),
+        lambda table: list(table.to_records()),
+        lambda table: table.to_records(),
+    ],
+    ids=["pandas rows", "with an index", "named tuples", "numpy records", "a record array"],
+)
+def test_rows_that_have_names_are_matched_by_name(model, as_rows):
+    assert alike(model, as_rows(PENGUINS.iloc[:5, ::-1]), PENGUINS[:5])
+
+
+def test_rows_with_and_without_names_cannot_be_mixed(model):
+    with pytest.raises(ValueError, match="some rows of X have column names"):
+        model.predict([PENGUINS.iloc[0], PENGUINS.iloc[1].tolist()])
+
+
 def test_missing_columns_are_named(model):
     with pytest.raises(ValueError, match="lacks 'island', 'year'"):
         model.predict(PENGUINS.drop(columns=["island", "year"]))
@@ -116,6 +139,24 @@ def test_a_category_matches_however_it_is_written(trained, given):
     assert alike(model, column(given), column(trained))
 
 
+@pytest.mark.parametrize("words", [["AA", "Aa", "aa"], ["no", "no.", "no "], ["1", "1.0", "true"]])
+def test_spellings_that_reach_training_distinct_stay_distinct(words):
+    model = fit(column(words), [0, 1, 2])
+    assert model.predict(column(words)).tolist() == [0, 1, 2]
+
+
+def test_a_value_with_two_loose_matches_takes_neither():
+    model = fit(column(["Oak", "OAK", "elm"]), [0, 1, 2])
+    assert alike(model, column(["Elm."]), column(["elm"]))
+    with pytest.warns(match="'oak' in 'x' was not seen in training"):
+        assert alike(model, column(["oak"]), column([None]))
+
+
+def test_a_likely_misspelling_gets_a_warning(model):
+    with pytest.warns(match="'Bisceo' in 'island' .* If it means 'Biscoe'"):
+        model.predict(PENGUINS.assign(island="Bisceo"))
+
+
 def test_an_unseen_category_counts_as_a_gap(model):
     assert alike(model, PENGUINS.assign(island="Anvers"), PENGUINS.assign(island=np.nan))
     assert not alike(model, PENGUINS.assign(island="Anvers"), PENGUINS.assign(island="Biscoe"))
@@ -134,9 +175,11 @@ def test_nothing_but_gaps_gives_the_commonest_class():
 @pytest.mark.parametrize("distinct", [100, 101, 5000])
 def test_a_text_column_keeps_only_its_100_commonest_values(distinct):
     values = [f"name {number}" for number in range(distinct - 1)] + ["often"] * 1000
-    model = Classifier(4, epochs=3, random_state=0).fit(
-        column(values), [value == "often" for value in values]
-    )
+    model = Classifier(4, epochs=3, random_state=0)
+    with (
+        pytest.warns(match=f"the other {distinct - 100:,} count as gaps") if distinct > 100 else nullcontext()
+    ):
+        model.fit(column(values), [value == "often" for value in values])
     assert model.network_.layer_structure[0] == 100
     assert model.predict_proba(column(["often", "unseen"]))[:, 1].argmax() == 0
 

@@ -151,13 +151,10 @@ SHUFFLED = np.random.default_rng(0).permutation(30).tolist()
         ("Id", [1, 2, 3]),
         ("patient_id", [7, 7, 3, 3]),
         ("", [0, 1, 2]),
-        ("q", range(1, 7)),
-        ("q", range(9, 0, -1)),
-        ("q", range(10, 100, 10)),
-        ("q", [1, 2, 3, 5, 6, 7, 10]),
-        ("q", [*range(20), 19]),
-        ("q", SHUFFLED),
-        ("q", [100_000 + 977 * number for number in SHUFFLED]),
+        ("n", range(1, 7)),
+        ("Sample", range(9, 0, -1)),
+        ("row", [*range(20), 19]),
+        ("Patient number", SHUFFLED),
         ("q", [f"P{number:03}" for number in SHUFFLED]),
     ],
 )
@@ -169,12 +166,56 @@ def test_identifiers_are_left_out_named_or_not(read, name, cells):
     assert read(text, "kind", keep=0).features.iloc[:, 0].tolist() == list(cells)
 
 
-def test_sorted_age_says_which_way_it_was_taken(read):
-    assert "keep=['age']" in read(with_column(range(20, 40), "age"), "kind").notes[0]
-    ages = [18, 21, 22, 25, 30, 31, 40, 44]
-    table = read(with_column(ages, "age"), "kind")
-    assert table.features["age"].tolist() == ages
-    assert "ignore=['age']" in table.notes[0]
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("dose", range(10, 100, 10)),
+        ("week", range(1, 7)),
+        ("age", range(20, 40)),
+        ("age", [18, 21, 22, 25, 30, 31, 40, 44]),
+        ("q", range(9, 0, -1)),
+        ("q", SHUFFLED),
+        ("salary", [100_000 + 977 * number for number in SHUFFLED]),
+        ("StoreID", [1, 2, 7] * 4),
+    ],
+)
+def test_numbers_that_may_be_real_data_are_kept_with_a_note(read, name, cells):
+    table = read(with_column(cells, name), "kind")
+    assert table.features[name].tolist() == list(cells)
+    assert f"pass ignore=[{name!r}]" in table.notes[0]
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+@pytest.mark.parametrize(
+    "cells", [["2.125", "3.250", "1.875"], ["2.125", "0.5", "950"], ["-2.125", "?", "7"]]
+)
+def test_three_decimals_are_not_taken_for_thousands(read, cells, separator):
+    column = read(with_column(cells, separator=separator), "kind").features["x"]
+    np.testing.assert_array_equal(column, [float(cell.replace("?", "nan")) for cell in cells])
+
+
+def test_three_decimals_with_no_other_number_in_the_file_are_not_thousands(read):
+    for text in "x,kind\n2.125,a\n3.250,b\n", "x;kind\n2.125 kg;a\n3.250 kg;b\n":
+        assert read(text, "kind").features["x"].tolist() == [2.125, 3.25]
+
+
+def test_one_number_far_down_settles_the_decimal_mark(read):
+    assert read(with_column(["1,200"] * 300 + ["0,5"]), "kind").features["x"][0] == 1.2
+    assert read(with_column(["1,200"] * 300 + ["1,000,000"]), "kind").features["x"][0] == 1200
+
+
+def test_codes_too_long_for_a_float_stay_distinct(read):
+    codes = [str(10**18 + row % 3) for row in range(9)]
+    table = read(with_column(codes), "kind")
+    assert table.features["x"].tolist() == codes
+    assert "too many digits" in table.notes[0]
+
+
+def test_blank_labels_beside_one_mark_may_be_the_other_class(read):
+    text = with_labels(["x", "", "", "X", ""])
+    assert "pass blank_label='no'" in " ".join(read(text, "kind").notes)
+    assert read(text, "kind", blank_label="no").labels.tolist() == ["x", "no", "no", "x", "no"]
+    assert read(with_labels([1, "", 1]), "kind", blank_label=0).labels.tolist() == [1, 0, 1]
 
 
 def test_sample_number_with_repeats_is_kept_with_a_note_until_ignored(read):

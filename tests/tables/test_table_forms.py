@@ -123,9 +123,7 @@ def test_encoding_argument_reads_the_rest(read, encoding):
 def test_headerless_columns_are_named_by_position(read):
     table = read(BODY, 2)
     assert_clean(table, ["column 0", "column 1"])
-    assert table.notes == [
-        "Found no header, so line 1 is data. If it holds the column names, pass header=True."
-    ]
+    assert table.notes == ["Found no header, so line 1 is data. If not, pass header=True."]
 
 
 def test_title_above_headerless_rows_is_skipped(read):

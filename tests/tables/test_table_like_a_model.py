@@ -61,7 +61,7 @@ def test_new_rows_get_the_training_columns_and_types(read, model, text, options)
 def test_one_row_with_no_header(read, model, text):
     table = read(text, like=model)
     np.testing.assert_array_equal(model.predict_proba(table.features), model.predict_proba(NEW[:1]))
-    assert "in the model's order" in table.notes[-1]
+    assert "in the model's order" in " ".join(table.notes)
 
 
 @pytest.mark.parametrize(("text", "gaps"), [(",2,red", [0]), ("1.5,2,", [2]), ("?,more,NA", [0, 2])])

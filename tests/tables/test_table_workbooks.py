@@ -47,7 +47,9 @@ def test_fullest_sheet_is_read_and_the_others_are_named(read):
     content = workbook(About=[["Our pets"]], Pets=PETS, More=[["x", "kind"], [1.5, "a"]], Blank=[])
     table = read(content, "kind")
     assert_pets(table)
-    assert table.notes == ["Read the sheet 'Pets' and not 'About' and 'More'. Choose with sheet=."]
+    assert table.notes == [
+        "Read the sheet 'Pets' and not 'About' and 'More'. To read another, pass sheet='About'."
+    ]
     for sheet in ("more", 2):
         assert read(content, "kind", sheet=sheet).labels.tolist() == ["a"]
     with pytest.raises(ValueError, match="not a sheet of this file, which has 'About', 'Pets'"):
@@ -84,7 +86,7 @@ def test_empty_workbook_and_other_zip_files_are_refused(read):
         read(workbook(Blank=[]))
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         archive.writestr("content.xml", "<office/>")
-    with pytest.raises(ValueError, match=r"another kind of zip file such as \.ods"):
+    with pytest.raises(ValueError, match="no workbook"):
         read(content.getvalue())
 
 

@@ -1,0 +1,72 @@
+"""Telling which columns a classifier should not learn from. A doubtful one stays, with a note."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from nnlib.tables._cells import FEW, SAMPLE, is_date, is_gap
+from nnlib.tables._columns import MOST_CATEGORIES
+from nnlib.tables._names import position_in
+from nnlib.tables._options import Options
+
+IDENTIFIER = "it looks like a row number or an identifier, which can give the answer away"
+_SURE_NAME = re.compile(r"(.* )?(id|uuid|guid|identifier)|id .*|row ?(id|no|num|number|names?)|unnamed 0")
+_LIKELY_NAME = re.compile(
+    r"(.* )?(no|nr|num|number|code|key|name)|(patient|user|sample|subject|student|customer|case) ?(id)?"
+    r"|index|idx|row|record|serial|seq|obs|n|"
+)
+
+
+def _words(name: str) -> str:
+    """'PassengerId' and 'passenger_ID' both become 'passenger id'."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+
+
+def reason_in_text(column: pd.Series, in_margin: bool) -> str | None:
+    """Why to leave a column out, as far as its name and its cells show before they are read."""
+    filled = column[column != ""]
+    words, sample = _words(column.name), [cell for cell in filled[: 5 * SAMPLE].unique() if not is_gap(cell)]
+    if not sample:
+        return None
+    serial = re.search(r"\b(date|timestamp)\b", words) and all(re.match(r"\d{5}", cell) for cell in sample)
+    if serial or sum(map(is_date, sample[:SAMPLE])) >= 0.8 * len(sample[:SAMPLE]):
+        return "it holds dates or times"
+    many = len(sample) > FEW or 2 * len(sample) >= len(filled)
+    if _SURE_NAME.fullmatch(words) and many and not any(re.fullmatch(r"\d*[.,]\d?[1-9]", x) for x in sample):
+        return IDENTIFIER
+    return "it stands in the margin, with few values" if in_margin and len(filled) < len(column) / 2 else None
+
+
+def reason_in_values(column: pd.Series, is_first: bool, has_header: bool, options: Options) -> str | None:
+    """Why to leave out a column of measurements or categories."""
+    values, name = column.dropna(), column.name
+    rows, distinct = len(values), values.nunique()
+    nameless = is_first and position_in(name) is not None
+    named_so = _LIKELY_NAME.fullmatch(_words(name)) or nameless and has_header
+    if not rows:
+        return "it has no values"
+    if column.dtype != float:
+        if distinct == rows and (rows >= 5 or named_so and rows > 1) or distinct > max(FEW, rows / 2):
+            return "its values hardly repeat, as with names, identifiers or free text"
+        too_many = f"its {distinct} values are too many to be categories (a model uses {MOST_CATEGORIES})"
+        return too_many if distinct > MOST_CATEGORIES else None
+
+    if (values % 1 != 0).any() or values.min() < 0 or rows < 2:
+        return None
+    steps = np.diff(values)
+    # Row numbers start again where tables were joined, and a few rows may have been deleted or moved.
+    counts_up = rows >= 5 and np.mean(steps == 1) >= 0.8
+    if named_so and (distinct == rows or nameless) or counts_up and (named_so or nameless):
+        return IDENTIFIER
+    in_order = rows >= 5 and ((steps > 0).all() or (steps < 0).all())
+    seldom_repeats = distinct >= 0.9 * rows >= 18 and (is_first or named_so or distinct == rows >= 5 * FEW)
+    if counts_up or in_order or seldom_repeats or _SURE_NAME.fullmatch(_words(name)):
+        doubt = "it may be a row number or an identifier"
+    elif values.between(40_000, 50_000).all():  # a spreadsheet stores 2024-01-01 as 45292
+        doubt = "it may hold dates as a spreadsheet counts them"
+    else:
+        return None
+    advice = options.adding("ignore", name)
+    options.notes.append(f"Kept {name!r} as a measurement, though {doubt}. If so, {advice}.")
+    return None
