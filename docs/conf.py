@@ -1,4 +1,4 @@
-"""Sphinx's settings for the site. tools/site.py runs it with the whole repository as the source folder."""
+"""Sphinx's settings for the site. tools/site runs it with the whole repository as the source folder."""
 
 project = "nnlib"
 language = "en"
@@ -7,7 +7,8 @@ extensions = [
     "sphinx.ext.autodoc",
     "sphinx.ext.napoleon",
     "sphinx-mathjax-offline",
-    "tools.site_pages",
+    "tools.site.lessons",
+    "tools.site.pages",
 ]
 
 root_doc = "docs/index"
@@ -40,7 +41,9 @@ toc_object_entries_show_parents = "hide"
 html_theme = "sphinx_book_theme"
 html_title = "A first course on neural-network classifiers"
 html_static_path = ["_static"]
-html_css_files = ["site.css"]
+templates_path = ["_templates"]
+html_css_files = ["site.css", "exercises.css"]
+html_js_files = ["menu.js"]
 html_copy_source = False
 html_show_copyright = False
 html_use_index = False
