@@ -1,4 +1,4 @@
-"""`python -m benchmarks [section ...]`: measure, and print each figure beside its target."""
+"""`python -m benchmarks [section ...]`: measure, and print the tables of docs/performance.md."""
 
 import argparse
 import platform
@@ -7,13 +7,14 @@ from importlib.metadata import version
 
 from threadpoolctl import threadpool_limits
 
-SECTIONS = ["crowd", "single", "scaling", "memory", "means", "classifier"]
+SECTIONS = ["repeat", "single", "scaling", "memory", "means", "classifier"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; by default all")
-    sections = parser.parse_args().sections or SECTIONS
+    # "crowd" is an older name.
+    sections = [name.replace("crowd", "repeat") for name in parser.parse_args().sections] or SECTIONS
     if unknown := [name for name in sections if name not in SECTIONS]:
         parser.error(f"there is no section called {unknown[0]!r}. Choose from {', '.join(SECTIONS)}.")
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scikit-learn"))

@@ -1,7 +1,7 @@
-"""Fast is no use if it is wrong: `repeat` beside the book's own Python code, run 2,000 times."""
+"""Fast is no use if it is wrong: `repeat` beside Kopec's own Python code, run 2,000 times."""
 
 import nnlib
-from benchmarks._measure import table, verdict
+from benchmarks._measure import table
 from benchmarks._recipes import IRIS, WINE
 
 REFERENCE = [("iris", nnlib.load_iris, IRIS, 0.833), ("wine", nnlib.load_wine, WINE, 0.881)]
@@ -11,7 +11,6 @@ def report(runs: int = 2000) -> None:
     rows = []
     for name, load, recipe, reference in REFERENCE:
         mean = nnlib.repeat(load(), **recipe, runs=runs, seed=0).mean
-        judged = verdict("within 2 points", abs(mean - reference) <= 0.02)
-        rows.append([name, f"{mean:.1%}", f"{reference:.1%}", judged])
-    title = f"Mean test accuracy of the book's recipes, {runs:,} runs"
-    table(title, ["Data", "nnlib.repeat", "The book's code", "Target"], rows)
+        rows.append([name, f"{mean:.1%}", f"{reference:.1%}"])
+    title = f"Mean test accuracy of Kopec's recipes, {runs:,} runs"
+    table(title, ["Data", "nnlib.repeat", "Kopec's code"], rows)

@@ -6,17 +6,15 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import nnlib
-from benchmarks._measure import table, verdict
+from benchmarks._measure import table
 from benchmarks._recipes import IRIS
-
-TARGET_MB = 500
 
 
 def report(runs: int = 100_000) -> None:
     with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
         megabytes = fresh.submit(_peak_after, runs).result() / 1e6
-    row = [f"{runs:,}", f"{megabytes:.0f} MB", verdict(f"under {TARGET_MB} MB", megabytes < TARGET_MB)]
-    table("Peak memory of the whole process", ["Iris runs", "Memory", "Target"], [row])
+    row = [f"{runs:,}", f"{megabytes:.0f} MB"]
+    table("Peak memory of the whole process", ["Iris runs", "Memory"], [row])
 
 
 def _peak_after(runs: int) -> int:

@@ -1,10 +1,8 @@
 """Does the time grow in step with the number of runs?"""
 
 import nnlib
-from benchmarks._measure import best_seconds, table, verdict
+from benchmarks._measure import best_seconds, table
 from benchmarks._recipes import IRIS
-
-TARGET = 11
 
 
 def report(runs: int = 1000, rounds: int = 3) -> None:
@@ -16,9 +14,8 @@ def report(runs: int = 1000, rounds: int = 3) -> None:
     }
     seconds = best_seconds(jobs, rounds)
     few, many = seconds["few"] / 10, seconds["many"]
-    judged = verdict(f"{TARGET} or less", many / few <= TARGET)
     rows = [
-        [f"{runs:,}", f"{few:.2f} s", "1.0", ""],
-        [f"{10 * runs:,}", f"{many:.2f} s", f"{many / few:.1f}", judged],
+        [f"{runs:,}", f"{few:.2f} s", "1.0"],
+        [f"{10 * runs:,}", f"{many:.2f} s", f"{many / few:.1f}"],
     ]
-    table(f"Ten times the runs, best of {rounds}", ["Iris runs", "Time", "Ratio", "Target"], rows)
+    table(f"Ten times the runs, best of {rounds}", ["Iris runs", "Time", "Ratio"], rows)

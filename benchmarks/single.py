@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 import nnlib
-from benchmarks._measure import best_seconds, table, verdict
+from benchmarks._measure import best_seconds, table
 from benchmarks._peers import fit_mlp, fit_torch
 
-HIDDEN, BATCH_SIZE, RATE, TARGET = 64, 32, 0.001, 3
+HIDDEN, BATCH_SIZE, RATE = 64, 32, 0.001
 OPTIONS: dict[str, Any] = {
     "bias": True,
     "init": "glorot",
@@ -27,7 +27,7 @@ def report(rounds: int = 7, wine_epochs: int = 200, digits_epochs: int = 30) -> 
     rows = _race("wine", nnlib.load_wine(), wine_epochs, rounds)
     rows += _race("digits", nnlib.load_digits(), digits_epochs, rounds)
     title = f"One network of {HIDDEN} ReLU neurons, Adam, batches of {BATCH_SIZE}, best of {rounds}"
-    table(title, ["Data", "Trained by", "Test rows right", "Time", "Ratio", "Target"], rows)
+    table(title, ["Data", "Trained by", "Test rows right", "Time", "Ratio"], rows)
     if not find_spec("torch"):
         print("\nPyTorch is not installed, so it was left out.")
 
@@ -56,8 +56,5 @@ def _race(title: str, dataset: nnlib.Dataset, epochs: int, rounds: int) -> list[
         predicted = np.take(dataset.classes, job()(scaler.transform(test.inputs)).argmax(axis=1))
         correct, total, _ = nnlib.score(test.labels, predicted)
         ratio = seconds[name] / seconds["nnlib.Network"]
-        judged = verdict(f"{TARGET} or more", ratio >= TARGET) if job is mlp else ""
-        rows.append(
-            [title, name, f"{correct} of {total}", f"{seconds[name] * 1000:.0f} ms", f"{ratio:.1f}", judged]
-        )
+        rows.append([title, name, f"{correct} of {total}", f"{seconds[name] * 1000:.0f} ms", f"{ratio:.1f}"])
     return rows

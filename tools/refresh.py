@@ -35,7 +35,8 @@ def readme_picture(notebook: NotebookNode) -> bytes | None:
     return None
 
 
-def _run(notebook: NotebookNode, folder: Path) -> None:
+def run(notebook: NotebookNode, folder: Path) -> None:
+    """Run every cell in a fresh kernel in `folder`, with no saved answers."""
     # With no folders to search, the kernel is this very Python, whatever else is installed.
     kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(
@@ -58,7 +59,7 @@ def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     notebook.cells = with_exercises(notebook.cells)
     put_first_cell(notebook)
-    _run(notebook, path.parent)
+    run(notebook, path.parent)
     for cell in notebook.cells:
         drop_html(cell.get("outputs", []))
         # A stored widget has no kernel behind it, and would open as an error message.

@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 
 from nnlib import _checks
 from nnlib._checks import Array
-from nnlib.plots._figure import ACCENT, INK, SERIES_COLOURS, Figure, canvas, legend, steady
+from nnlib.plots._figure import Figure, canvas, legend, steady
+from nnlib.plots.colours import ACCENT, INK, SERIES_COLOURS
 
 _DASHES = ["-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1))]
 _Log = Literal["", "x", "y", "xy"]

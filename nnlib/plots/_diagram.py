@@ -11,7 +11,8 @@ from matplotlib.patches import Circle
 from numpy.typing import ArrayLike
 
 from nnlib import _checks
-from nnlib.plots._figure import ACCENT, INK, Figure, canvas, steady
+from nnlib.plots._figure import Figure, canvas, steady
+from nnlib.plots.colours import ACCENT, INK
 
 _GAP, _RADIUS = 2.0, 0.27
 

@@ -17,13 +17,6 @@ from matplotlib.text import Text
 
 from nnlib.plots._summary import summary
 
-# Okabe and Ito's colours, which survive colour blindness. The first class is always blue and round.
-CLASS_COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B8AC00", "#555555"]
-CLASS_MARKERS = "os^DvP*X<>h"
-# Curves and bars are not classes, so they start from other colours.
-INK, ACCENT = "#333333", "#D55E00"
-SERIES_COLOURS = ["#5D3A9B", ACCENT, INK, "#009E73", "#56B4E9", "#CC79A7"]
-
 _SIZE = (6.6, 4.0)
 _DOTS_PER_INCH = 110
 
@@ -70,14 +63,12 @@ class Figure(matplotlib.figure.Figure):
         self.savefig(picture, format="png", dpi=_DOTS_PER_INCH, metadata={"Software": None})
         return picture.getvalue()
 
-    def _img(self, style: str = "max-width: 100%; height: auto", encoded: str = "") -> str:
-        source = f"data:image/png;base64,{encoded or b64encode(self.png()).decode()}"
-        return f'<img alt="{escape(self.alt)}" style="{style}" src="{source}">'
-
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         # Jupyter ignores alt text on a plain PNG, and export to PDF ignores HTML, so it gets both.
         encoded = b64encode(self.png()).decode()
-        return {"text/plain": repr(self), "text/html": self._img(encoded=encoded), "image/png": encoded}
+        source = f"data:image/png;base64,{encoded}"
+        html = f'<img alt="{escape(self.alt)}" style="max-width: 100%; height: auto" src="{source}">'
+        return {"text/plain": repr(self), "text/html": html, "image/png": encoded}
 
 
 @cache

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 
 from nnlib._checks import Array
 from nnlib.autograd import Value, backward_order
-from nnlib.plots._figure import ACCENT, INK, Figure, panels, steady
+from nnlib.plots._figure import Figure, panels, steady
+from nnlib.plots.colours import ACCENT, INK
 
 
 def _words(array: Array) -> str:

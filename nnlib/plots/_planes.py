@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 from nnlib import _checks
 from nnlib._checks import Array
 from nnlib.datasets import Dataset
-from nnlib.plots._figure import ACCENT, CLASS_COLOURS, CLASS_MARKERS, INK, Figure, canvas, legend
+from nnlib.plots._figure import Figure, canvas, legend
+from nnlib.plots.colours import ACCENT, CLASS_COLOURS, CLASS_MARKERS, INK
 
 # An iris keeps its colour and shape even in a picture that lacks one of the species.
 _IRIS_STYLES = {"setosa": 0, "versicolor": 1, "virginica": 2, "other": 7}

@@ -4,7 +4,7 @@ from ipywidgets import HTML, IntSlider, SelectionSlider, VBox, Widget
 
 from nnlib import plots
 from nnlib.accuracy import Accuracy
-from nnlib.plots._figure import ACCENT
+from nnlib.plots.colours import ACCENT
 from nnlib.widgets._parts import NamedBox, beside, caption, follow, labelled, picture, words
 
 _SIZES = [5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10000]

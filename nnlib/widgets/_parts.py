@@ -1,5 +1,6 @@
 """What the widgets share: labelled controls, and a picture with words that follows them."""
 
+from base64 import b64encode
 from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
@@ -35,7 +36,8 @@ def picture(figure: Figure) -> str:
     # The size is given, so that the page does not jump while a new picture loads.
     width, height = figure.get_size_inches() * 85
     size = f"width: {width:.0f}px; aspect-ratio: {width:.0f} / {height:.0f}; max-width: 100%; display: block"
-    return figure._img(size)
+    source = f"data:image/png;base64,{b64encode(figure.png()).decode()}"
+    return f'<img alt="{escape(figure.alt)}" style="{size}" src="{source}">'
 
 
 def words(heading: str, *lines: str) -> str:

@@ -11,7 +11,7 @@ from matplotlib.patches import Rectangle
 from nnlib import plots
 from nnlib.accuracy import score
 from nnlib.activations import ACTIVATIONS
-from nnlib.plots._figure import INK
+from nnlib.plots.colours import INK
 from nnlib.widgets._parts import NamedBox, beside, caption, follow, labelled, picture, words
 from nnlib.widgets._training import EPOCHS, SETS, Settings, Training
 

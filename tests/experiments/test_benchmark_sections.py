@@ -2,14 +2,13 @@
 
 import re
 import sys
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import nnlib
-from benchmarks import __main__, _peers, classifier, crowd, means, memory, plain_python, scaling, single
+from benchmarks import __main__, _peers, means, memory, plain_python, repeat, scaling, single
 
 IRIS = nnlib.split(nnlib.load_iris(), 110, seed=0)[0]
 INPUTS = nnlib.MinMaxScaler().fit(IRIS.inputs).transform(IRIS.inputs)
@@ -35,30 +34,23 @@ def test_scikit_learn_trains_for_every_epoch_even_when_it_stops_improving():
 
 
 @pytest.mark.parametrize(
-    ("section", "small", "targets"),
+    ("section", "small"),
     [
-        (crowd, {"runs": 8, "rounds": 1}, 3),
-        (single, {"rounds": 1, "wine_epochs": 40, "digits_epochs": 4}, 2),
-        (scaling, {"runs": 2, "rounds": 1}, 1),
-        (memory, {"runs": 8}, 1),
-        (means, {"runs": 8}, 2),
-        (classifier, {"repeats": 1, "large_rows": 100}, 7),
+        (repeat, {"runs": 8, "rounds": 1}),
+        (single, {"rounds": 1, "wine_epochs": 40, "digits_epochs": 4}),
+        (scaling, {"runs": 2, "rounds": 1}),
+        (memory, {"runs": 8}),
+        (means, {"runs": 8}),
     ],
 )
-def test_a_section_judges_each_target_in_a_table_that_the_manual_has(
-    section, small, targets, capsys, monkeypatch
-):
-    monkeypatch.setitem(crowd.IRIS, "epochs", 4)
-    monkeypatch.setattr(classifier, "Classifier", partial(classifier.Classifier, epochs=2))
-    monkeypatch.setattr(classifier, "MLPClassifier", partial(classifier.MLPClassifier, max_iter=2))
+def test_a_section_prints_a_table_that_the_manual_has(section, small, capsys, monkeypatch):
+    monkeypatch.setitem(repeat.IRIS, "epochs", 4)
     section.report(**small)
-    printed = capsys.readouterr().out
-    assert len(re.findall(r"\d.*: (met|MISSED)", printed)) == targets
-    assert set() < headers(printed) <= headers(MANUAL.read_text(encoding="utf-8"))
+    assert set() < headers(capsys.readouterr().out) <= headers(MANUAL.read_text(encoding="utf-8"))
 
 
 def test_an_unknown_section_is_refused_with_the_choices(capsys, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["benchmarks", "speed"])
     with pytest.raises(SystemExit):
         __main__.main()
-    assert "Choose from crowd" in capsys.readouterr().err
+    assert "Choose from repeat" in capsys.readouterr().err

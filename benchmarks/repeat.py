@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import nnlib
 from benchmarks import plain_python
-from benchmarks._measure import best_seconds, table, verdict
+from benchmarks._measure import best_seconds, table
 from benchmarks._peers import fit_mlp
 from benchmarks._recipes import IRIS
 
@@ -17,17 +17,16 @@ class _Entrant(NamedTuple):
     name: str
     train: Callable[[int], None]
     networks: int
-    target: int = 0  # It should take at least this many times as long as `repeat`.
 
 
 def report(runs: int = 1000, rounds: int = 7) -> None:
     iris = nnlib.load_iris()
-    layers, rate, epochs = IRIS["layers"], IRIS["learning_rate"], IRIS["epochs"]
+    layers, rate, epochs = IRIS["layer_structure"], IRIS["learning_rate"], IRIS["epochs"]
     train, _ = nnlib.split(iris, IRIS["test_size"], seed=0)
     inputs = nnlib.MinMaxScaler().fit(train.inputs).transform(train.inputs)
     expecteds = nnlib.one_hot(train.labels, iris.classes)
 
-    def crowd(count: int) -> None:
+    def stacked(count: int) -> None:
         nnlib.repeat(iris, **IRIS, runs=count, seed=0)
 
     def lone(count: int) -> None:
@@ -45,20 +44,17 @@ def report(runs: int = 1000, rounds: int = 7) -> None:
 
     # Each with enough networks to take about as long: a short job would more often miss a busy spell.
     entrants = [
-        _Entrant("nnlib.repeat", crowd, runs),
+        _Entrant("nnlib.repeat", stacked, runs),
         _Entrant("nnlib.Network", lone, 3),
-        _Entrant("plain Python", plain, 6, target=100),
-        _Entrant("MLPClassifier", mlp, 1, target=800),
-        _Entrant(
-            "MLPClassifier, plain SGD", partial(mlp, learning_rate_init=rate, **PLAIN_SGD), 1, target=800
-        ),
+        _Entrant("plain Python", plain, 6),
+        _Entrant("MLPClassifier", mlp, 1),
+        _Entrant("MLPClassifier, plain SGD", partial(mlp, learning_rate_init=rate, **PLAIN_SGD), 1),
     ]
     seconds = best_seconds({each.name: partial(each.train, each.networks) for each in entrants}, rounds)
     rows = []
-    for name, _, count, target in entrants:
+    for name, _, count in entrants:
         each = seconds[name] / count
         ratio = each / (seconds["nnlib.repeat"] / runs)
-        judged = verdict(f"{target} or more", ratio >= target) if target else ""
-        rows.append([name, f"{each * 1000:.2f} ms", f"{ratio:,.0f}", judged])
-    title = f"The book's iris recipe, {runs:,} runs at once, best of {rounds}"
-    table(title, ["Trained by", "Time a network", "Ratio", "Target"], rows)
+        rows.append([name, f"{each * 1000:.2f} ms", f"{ratio:,.0f}"])
+    title = f"Kopec's iris recipe, {runs:,} runs at once, best of {rounds}"
+    table(title, ["Trained by", "Time per network", "Ratio"], rows)
