@@ -1,10 +1,11 @@
 """Things to play with. Each function returns a widget, which a notebook shows when it ends a cell."""
 
 from nnlib.widgets._backprop import backprop
+from nnlib.widgets._filters import filters
 from nnlib.widgets._interval import interval
 from nnlib.widgets._neuron import neuron
 from nnlib.widgets._pad import drawing_pad
 from nnlib.widgets._playground import playground
 from nnlib.widgets._spiral import spiral
 
-__all__ = ["backprop", "drawing_pad", "interval", "neuron", "playground", "spiral"]
+__all__ = ["backprop", "drawing_pad", "filters", "interval", "neuron", "playground", "spiral"]

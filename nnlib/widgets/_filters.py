@@ -4,7 +4,7 @@ import numpy as np
 from ipywidgets import HTML, BoundedFloatText, Dropdown, GridBox, VBox, Widget
 
 from nnlib import autograd, load_fashion, plots
-from nnlib.widgets._parts import Toy, beside, follow, labelled, picture
+from nnlib.widgets._parts import NamedBox, beside, follow, labelled, picture
 
 _FILTERS = {
     "upright edges": [-1, 0, 1, -1, 0, 1, -1, 0, 1],
@@ -49,4 +49,4 @@ def filters() -> Widget:
 
     follow([start], fill_in)
     follow([kind, *weights], draw)
-    return Toy("filter", [beside(VBox([kind, start, grid]), image)])
+    return NamedBox("filter", [beside(VBox([kind, start, grid]), image)])
