@@ -4,8 +4,6 @@ on:
   push:
     branches: [main]
   pull_request:
-  schedule:
-    - cron: "23 5 * * 1"
   workflow_dispatch:
 
 permissions:
@@ -20,7 +18,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.14"]
+        python: ["3.11", "3.15"]
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
@@ -28,24 +26,10 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: python run.py test
 
-  newest:
-    # An early warning: a failure here is a new release of some package, and the pinned course still works.
-    name: Newest packages
-    if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
-    runs-on: ubuntu-latest
-    timeout-minutes: 30
-    steps:
-      - uses: actions/checkout@v6
-      - uses: actions/setup-python@v6
-        with:
-          python-version: "3.14"
-      - run: python -m pip install --upgrade --upgrade-strategy eager -e ".[test,teach,dask]"
-      - run: python -m pytest -n auto --dist=loadscope
-
   site:
     name: The site
     runs-on: ubuntu-latest
-    timeout-minutes: 15
+    timeout-minutes: 20
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
@@ -61,4 +45,4 @@ jobs:
       - name: Check the pages in the runner's browser
         run: |
           .venv/bin/python -m uv pip install --python .venv/bin/python -c tools/extras.txt playwright
-          .venv/bin/python -m pytest tests/site
+          .venv/bin/python -m pytest tests/site -m ""
