@@ -14,7 +14,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
-from nnlib.first_cell import put_first_cell
+from nnlib.teaching.first_cell import put_first_cell
 from tools.exercise_cells import with_exercises
 from tools.figure_check import drop_html
 

@@ -12,6 +12,9 @@ from nbgrader.preprocessors import SaveCells
 from nnlib._files import bundled
 from nnlib.teaching._assignments import grade_id, read_source
 from nnlib.teaching._course import CONFIG_FILE, Course, entries, files_under, write_file
+from nnlib.teaching._project import PROJECT_FILE, split_project
+from nnlib.teaching._repair import STAMP
+from nnlib.teaching.first_cell import put_first_cell
 
 _CONFIG = """\
 # Settings for nbgrader's commands, run from this folder, and for `nnlib assign` and `nnlib grade`.
@@ -27,10 +30,13 @@ configure(c)  # Among other things, keeps hidden tests out of the feedback that 
 _MARKER = re.compile(r"^[ \t]*[#=]+[ \t]*(begin|end)[ _-]*(hid|sol|mark).*", re.IGNORECASE | re.MULTILINE)
 
 
-def assign(folder: Path) -> None:
+def assign(folder: Path, install_from: str | None = None) -> None:
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file. Name a folder for the course, new or old.")
     course = Course(folder)
+    if install_from is not None:
+        put_first_cell(nbformat.v4.new_notebook(), install_from or None)  # Refuses a bad address.
+        course.memory["install_from"] = install_from
     course.submitted.mkdir(parents=True, exist_ok=True)
     if not (course.root / CONFIG_FILE).exists():
         write_file(course.root / CONFIG_FILE, _CONFIG.encode())
@@ -48,7 +54,8 @@ def assign(folder: Path) -> None:
     if problems:
         raise ValueError("\n".join(problems))
     print(f"Hand out the folders in {course.release}.")
-    print(f"Put what comes back in {course.submitted / '<student>' / '<assignment>'}, and run `nnlib grade`.")
+    print("Then run `nnlib collect` on the download from Moodle or Canvas, or put what comes back in")
+    print(f"{course.submitted / '<student>' / '<assignment>'} yourself, and run `nnlib grade`.")
 
 
 def _copy_sources(course: Course) -> None:
@@ -58,6 +65,8 @@ def _copy_sources(course: Course) -> None:
             print(f"{original.stem}: left out, as you removed it. To get it back, make the folder {folder}.")
         elif not any(path.suffix == ".ipynb" for path in entries(folder)):
             write_file(folder / original.name, original.read_bytes())
+            if original.with_suffix(".toml").exists() and not (folder / PROJECT_FILE).exists():
+                write_file(folder / PROJECT_FILE, original.with_suffix(".toml").read_bytes())
         if not copied_before:
             course.memory["copied"].append(original.stem)
     course.remember()
@@ -73,6 +82,8 @@ def _release(course: Course, folder: Path) -> None:
     # A rehearsal, so that a faulty source changes neither the gradebook nor the last release.
     for path, source in sources.items():
         _student_version(course, [step for step in steps if step is not SaveCells], source, path)
+    if (folder / PROJECT_FILE).exists():
+        _split(course, folder)
     _register(course, folder.name, {path.stem for path in sources})
 
     files = course.supporting_files(folder.name)
@@ -88,6 +99,20 @@ def _release(course: Course, folder: Path) -> None:
     with course.gradebook() as gradebook:
         marks = gradebook.find_assignment(folder.name).max_score
     print(f"{folder.name}: {marks:g} marks; released {', '.join(sorted(map(str, files)))}")
+
+
+def _split(course: Course, folder: Path) -> None:
+    files, report = split_project(folder)
+    with course.gradebook() as gradebook:
+        graded = any(entry.name == folder.name and entry.num_submissions for entry in gradebook.assignments)
+    if graded and any(path.exists() and path.read_bytes() != data for path, data in files.items()):
+        raise ValueError(
+            "it has been graded with another split. Undo the change to the table or to "
+            f"{PROJECT_FILE}, or copy the folder to make a new assignment."
+        )
+    for path, data in files.items():
+        course.replace(path, data)
+    print(f"{folder.name}: {report}")
 
 
 def _student_version(course: Course, steps: list[type], source: NotebookNode, path: Path) -> NotebookNode:
@@ -112,6 +137,11 @@ def _student_version(course: Course, steps: list[type], source: NotebookNode, pa
                 "see what it hides. Write BEGIN or END, then SOLUTION, HIDDEN TESTS or MARK SCHEME."
             )
     notebook.metadata.pop("widgets", None)  # Saved widgets hold outputs of the solved notebook.
+    notebook.metadata[STAMP] = path.parent.name
+    notebook.cells = [cell for cell in notebook.cells if "source-only" not in cell.metadata.get("tags", [])]
+    address = course.memory.get("install_from")
+    if address or any("nnlib" in cell.source for cell in notebook.cells if cell.cell_type == "code"):
+        put_first_cell(notebook, address or None)
     return notebook
 
 

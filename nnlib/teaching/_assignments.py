@@ -2,13 +2,15 @@
 
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import nbformat
-from nbformat import NotebookNode
+from nbformat import NotebookNode, v4
 from nbgrader import api, utils
 
 from nnlib.teaching._course import Course, digest, entries
+from nnlib.teaching._project import HELD_OUT_FILE
 
 
 def read_source(path: Path) -> NotebookNode:
@@ -23,21 +25,27 @@ def grade_id(cell: NotebookNode) -> str | None:
     return cell.metadata.get("nbgrader", {}).get("grade_id")
 
 
-@dataclass
+@dataclass(eq=False)
 class Handout:
     """One notebook of an assignment."""
 
     assignment: str
     name: str
     release: NotebookNode
+    source: NotebookNode
     full_text: dict[str, str]  # by cell ID, with the hidden tests
 
-    @property
+    @cached_property
     def cells(self) -> dict[str, NotebookNode]:
         """The answers, tests and read-only cells of the student version, in order."""
         return {
             name: cell for cell in self.release.cells if (name := grade_id(cell)) in self.full_text and name
         }
+
+    @property
+    def solution(self) -> list[str]:
+        """The code in the source that a student may change: the answers, and cells that are not read-only."""
+        return [c.source for c in self.source.cells if c.cell_type == "code" and not utils.is_locked(c)]
 
 
 @dataclass
@@ -61,6 +69,8 @@ def released(course: Course) -> list[Assignment]:
 def _assignment(course: Course, entry: api.Assignment) -> Assignment:
     handouts, edited = [], False
     files = course.supporting_files(entry.name)
+    if (held_out := course.source / entry.name / HELD_OUT_FILE).exists():
+        files[Path(HELD_OUT_FILE)] = held_out.read_bytes()
     facts: list[object] = [str(entry.duedate), [(str(name), digest(data)) for name, data in files.items()]]
     for notebook in sorted(entry.notebooks, key=lambda notebook: notebook.name):
         marks = {cell.name: cell.max_score for cell in [*notebook.grade_cells, *notebook.task_cells]}
@@ -70,15 +80,17 @@ def _assignment(course: Course, entry: api.Assignment) -> Assignment:
         if not (course.release / file).exists():
             raise ValueError(f"{course.release / file} is missing. Run `nnlib assign` to make it again.")
         full_text = {cell.name: cell.source for cell in notebook.source_cells}
-        handouts.append(Handout(entry.name, notebook.name, read_source(course.release / file), full_text))
+        source = read_source(course.source / file) if (course.source / file).exists() else v4.new_notebook()
+        handouts.append(
+            Handout(entry.name, notebook.name, read_source(course.release / file), source, full_text)
+        )
         facts += [notebook.name, full_text, marks]
-        edited |= not (course.source / file).exists() or _differs(course.source / file, full_text, marks)
+        edited |= _differs(source.cells, full_text, marks)
     fingerprint = digest(json.dumps(facts, sort_keys=True).encode())
     return Assignment(entry.name, entry.max_score, handouts, files, fingerprint, edited)
 
 
-def _differs(path: Path, full_text: dict[str, str], marks: dict[str, float]) -> bool:
-    cells = read_source(path).cells
+def _differs(cells: list[NotebookNode], full_text: dict[str, str], marks: dict[str, float]) -> bool:
     graded = [cell for cell in cells if utils.is_grade(cell) or utils.is_task(cell)]
     if {grade_id(cell): cell.metadata.nbgrader.get("points") for cell in graded} != marks:
         return True

@@ -19,6 +19,7 @@ from traitlets import import_item
 from traitlets.config import Config, PyFileConfigLoader
 
 from nnlib.teaching import configure
+from nnlib.teaching._project import PROJECT_FILE, TRAIN_FILE
 
 CONFIG_FILE = "nbgrader_config.py"
 _STRAY = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
@@ -64,6 +65,13 @@ def write_file(path: Path, data: bytes) -> None:
     path.write_bytes(data)
 
 
+def read_text(path: Path) -> str:
+    try:
+        return path.read_bytes().decode()
+    except UnicodeError:
+        raise ValueError(f"{path} is not UTF-8 text. Export it again, or save it as CSV UTF-8.") from None
+
+
 class Course:
     """nbgrader's converters find their work by wildcard, stop at one bad file and hide its cause, so we walk
     the folders ourselves and hand each notebook to the steps (preprocessors) that they are made of."""
@@ -93,6 +101,14 @@ class Course:
             except (ValueError, TypeError):
                 raise ValueError(f"{self._memory_file} is damaged. Delete it: it holds no marks.") from None
 
+    @classmethod
+    def existing(cls, folder: Path) -> "Course":
+        if not (course := cls(folder)).source.is_dir():
+            raise ValueError(
+                f"{folder} is not a course folder. Make one with `nnlib assign`, or check the path."
+            )
+        return course
+
     def _read_config(self) -> Config:
         config = Config()
         configure(config)
@@ -113,11 +129,12 @@ class Course:
         return [import_item(step) if isinstance(step, str) else step for step in steps]
 
     def apply(
-        self, steps: Iterable[type], notebook: NotebookNode, path: Path, student: str = "."
+        self, steps: Iterable[type], notebook: NotebookNode, path: Path, student: str = ".", **extras: Any
     ) -> NotebookNode:
         """Put a notebook through the steps. `path` is <assignment>/<notebook>.ipynb, where its code runs."""
         names = {"assignment": path.parent.name, "notebook": path.stem, "student": student}
         resources = {"nbgrader": {**names, "db_url": self._db_url}, "metadata": {"path": str(path.parent)}}
+        resources |= extras
         # Paths in nbgrader's settings start at the course folder.
         with chdir(self.root):
             for step in steps:
@@ -127,6 +144,12 @@ class Course:
     def supporting_files(self, assignment: str) -> dict[Path, bytes]:
         """What a source folder holds beside its notebooks, such as data, by relative path."""
         folder = self.source / assignment
+        if (folder / PROJECT_FILE).exists():  # Any other file there might hold the rows that are held out.
+            return (
+                {Path(TRAIN_FILE): (folder / TRAIN_FILE).read_bytes()}
+                if (folder / TRAIN_FILE).exists()
+                else {}
+            )
         return {
             path.relative_to(folder): path.read_bytes()
             for path in files_under(folder)

@@ -10,6 +10,8 @@ from nbformat import NotebookNode, v4
 from nbgrader import utils
 from nbgrader.preprocessors import Execute
 
+from nnlib.teaching._names import SUFFIX, separate_names
+
 _RESTARTS = 8
 _TEXT_LIMIT = 10_000  # characters printed by a cell
 _DISPLAY_LIMIT = 2_000_000  # characters of a cell's pictures and tables
@@ -23,6 +25,16 @@ TROUBLES = {
     "StdinNotImplementedError": "asks for input",
     "ModuleNotFoundError": "missing module",
 }
+
+# IPython runs a cell one statement at a time, and stops at the first that fails. Outside the tests we go on,
+# so that a line which works only on the student's computer does not cost the functions below it.
+_GO_ON_AFTER_ERRORS = """
+async def run_code(code, result=None, *, shell=get_ipython(), run=get_ipython().run_code, **options):
+    failed = await run(code, result, **options)
+    return failed and (shell.in_test or isinstance(result.error_in_exec, KeyboardInterrupt))
+get_ipython().run_code = run_code
+del run_code
+"""
 
 
 def troubles_of(notebook: NotebookNode) -> list[str]:
@@ -46,6 +58,7 @@ class ExecuteToTheEnd(Execute):
         self._too_slow = _error(
             TIMEOUT, f"this cell ran for over {self.timeout} s. Look for an endless loop."
         )
+        self._scripts = separate_names(nb.cells, resources["solution"])
         self._lost: dict[int, NotebookNode] = {}
         self._current: int | None = None
         for _ in range(_RESTARTS):
@@ -73,17 +86,29 @@ class ExecuteToTheEnd(Execute):
         environment = {
             **os.environ,
             "NBGRADER_EXECUTION": "autograde",
+            "NNLIB_ANSWERS": "off",
             "PIP_NO_INDEX": "1",
             "UV_OFFLINE": "1",
         }
         return super().setup_kernel(env=environment, stdout=DEVNULL, stderr=DEVNULL, **options)
 
     def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> tuple[NotebookNode, Any]:
+        if index not in self._scripts:
+            return cell, resources
+        source, (before, script) = cell.source, self._scripts[index]
+        start = _GO_ON_AFTER_ERRORS * (index == min(self._scripts))
+        in_test = utils.is_grade(cell) and not utils.is_solution(cell)
+        unseen = f"get_ipython().in_test = False\n{start}{before}get_ipython().in_test = {in_test}"
+        self.kc.execute(unseen, silent=True, stop_on_error=False)
         if index in self._lost:
             cell.outputs = [self._lost[index]]
             return cell, resources
         self._current, self._printed, self._displayed = index, 0, 0
-        cell, resources = super().preprocess_cell(cell, resources, index)
+        try:
+            cell.source = script
+            cell, resources = super().preprocess_cell(cell, resources, index)
+        finally:
+            cell.source = source
         if any(output.get("ename") == TIMEOUT for output in cell.get("outputs", [])):
             cell.outputs = [out for out in cell.outputs if out.output_type != "error"] + [self._too_slow]
             if utils.is_grade(cell):
@@ -109,6 +134,6 @@ class ExecuteToTheEnd(Execute):
             text = {"text/plain": str(content["data"].get("text/plain", ""))[:_TEXT_LIMIT]}
             content["data"] = text if self._displayed > _DISPLAY_LIMIT else content["data"] | text
         elif msg["msg_type"] == "error":
-            content["evalue"] = content["evalue"][:_TEXT_LIMIT]
+            content["evalue"] = content["evalue"][:_TEXT_LIMIT].replace(SUFFIX, "")
             content["traceback"] = [line[:_TEXT_LIMIT] for line in content["traceback"]]
         return super().output(outs, msg, display_id, cell_index)

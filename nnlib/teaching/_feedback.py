@@ -1,6 +1,5 @@
 """A student's feedback page. nbgrader's own needs a network, and renders the student's text as HTML."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +9,11 @@ from nbgrader import api, utils
 
 from nnlib.teaching._assignments import Handout, grade_id, read_source
 from nnlib.teaching._course import Course, write_file
-from nnlib.teaching._hidden_tests import HideTests
+from nnlib.teaching._hidden_tests import COLOUR_CODE, HideTests
+from nnlib.teaching._markdown import as_html, pictures_in
 from nnlib.teaching._marks import Result, gradebook_entry
-
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
-_EMBEDDED_PNG = re.compile(r"data:image/png;base64,([A-Za-z0-9+/=]+)")
-# `nbgrader release_feedback` finds the submission that a page belongs to by these.
-_RECEIPTS = ("timestamp.txt", "submission_secret.txt")
-
+from nnlib.teaching._repair import QUOTED
+from nnlib.teaching._submissions import RECEIPTS
 
 _TEMPLATE = jinja2.Template(
     Path(__file__).with_name("feedback.html").read_text(encoding="utf-8"), autoescape=True, trim_blocks=True
@@ -31,44 +27,50 @@ def write_feedback(course: Course, gradebook: api.Gradebook, result: Result) -> 
         graded, cells = course.autograded / place / f"{handout.name}.ipynb", []
         if entry and graded.exists():
             notebook = course.apply([HideTests], read_source(graded), graded)
-            cells = _cells(notebook, handout, next(nb for nb in entry.notebooks if nb.name == handout.name))
+            cells = _cells(
+                notebook,
+                handout,
+                graded.parent,
+                next(nb for nb in entry.notebooks if nb.name == handout.name),
+            )
         page = _TEMPLATE.render(result=result, handout=handout.name, cells=cells)
         write_file(course.feedback / place / f"{handout.name}.html", page.encode(errors="replace"))
-    for name in _RECEIPTS:
+    for name in RECEIPTS:
         if (course.autograded / place / name).exists():
             write_file(course.feedback / place / name, (course.autograded / place / name).read_bytes())
 
 
-def _cells(notebook: NotebookNode, handout: Handout, marked: api.SubmittedNotebook) -> list[dict[str, Any]]:
+def _cells(
+    notebook: NotebookNode, handout: Handout, folder: Path, marked: api.SubmittedNotebook
+) -> list[dict[str, Any]]:
     grades = {grade.name: grade for grade in marked.grades}
     comments = {comment.name: comment.comment for comment in marked.comments}
-    prose = {cell.source for cell in handout.release.cells if cell.cell_type == "markdown"}
+    given = {cell.source for cell in handout.release.cells if cell.cell_type == "markdown"}
     cells = []
     for cell in notebook.cells:
         name = grade_id(cell)
-        if cell.source in prose and name not in grades:
+        if cell.source in given and name not in grades:
             continue
         kind = "Test" if utils.is_grade(cell) else "Given" if name else "Your cell"
-        outputs = cell.get("outputs", [])
+        outputs, text = cell.get("outputs", []), cell.source.partition(QUOTED)[0]
         cells.append(
             {
                 "kind": "Your answer" if utils.is_solution(cell) else "Task" if utils.is_task(cell) else kind,
                 "name": name,
                 "source": cell.source,
+                "html": as_html(text, cell.get("attachments", {}), folder)
+                if cell.cell_type == "markdown"
+                else None,
                 "grade": grades.get(name),
-                "comment": comments.get(name),
-                "printed": _COLOUR_CODE.sub("", "".join(map(_text, outputs))),
-                "pictures": [picture for output in outputs for picture in _pictures(output)],
+                "comment": as_html(comments.get(name) or "", {}, folder),
+                "printed": COLOUR_CODE.sub("", "".join(map(_text, outputs))),
+                "pictures": [
+                    picture for output in outputs for picture in pictures_in(output.get("data", {}))
+                ],
                 "error": "\n".join(out.traceback[0] for out in outputs if out.output_type == "error"),
             }
         )
     return cells
-
-
-def _pictures(output: NotebookNode) -> list[str]:
-    """The course's figures come as HTML. We take the picture out of it, and trust none of the markup."""
-    data = output.get("data", {})
-    return [data["image/png"]] if "image/png" in data else _EMBEDDED_PNG.findall(data.get("text/html", ""))
 
 
 def _text(output: NotebookNode) -> str:

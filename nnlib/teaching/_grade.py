@@ -9,18 +9,19 @@ from tqdm import tqdm
 
 from nnlib import _checks
 from nnlib.teaching._assignments import Assignment, released
+from nnlib.teaching._copying import flag_copies
 from nnlib.teaching._course import Course, entries
 from nnlib.teaching._feedback import write_feedback
 from nnlib.teaching._marks import ABSENT, Result, mark, read_result, withdraw
+from nnlib.teaching._renames import follow_renames
 from nnlib.teaching._report import grades_csv, summary
 from nnlib.teaching._submissions import StudentFolder, loose_name
+from nnlib.teaching._upload import late_students, write_upload
 
 
 def grade(folder: Path, timeout: int = 30, force: bool = False) -> None:
     _checks.whole(timeout, "--timeout")
-    course = Course(folder)
-    if not course.source.is_dir():
-        raise ValueError(f"{folder} is not a course folder. Make one with `nnlib assign`, or check the path.")
+    course = Course.existing(folder)
     course.config.Execute.timeout = timeout
     try:
         results = _grade_class(course, force)
@@ -29,30 +30,31 @@ def grade(folder: Path, timeout: int = 30, force: bool = False) -> None:
             f"the gradebook cannot be used ({error.orig}). Close other programs that have it open, or "
             "restore gradebook.db from a copy, and grade again."
         ) from error
-    path = course.root / "grades.csv"
+    uploads = ""
     try:
-        course.replace(path, grades_csv(results))
+        for assignment in {result.assignment.name: result.assignment for result in results}.values():
+            rows = {result.student: result for result in results if result.assignment is assignment}
+            flag_copies(assignment, rows)  # After the feedback was written: this is for the instructor alone.
+            uploads += write_upload(course, assignment.name, rows)
+        course.replace(course.root / "grades.csv", grades_csv(results))
     except OSError as error:
         raise ValueError(
-            f"{path} is out of date, because it cannot be written ({error.strerror}). If it is open in "
-            "Excel, close it. Then grade again: the marks are saved, so that is quick."
+            f"{error.filename} is out of date, because it cannot be written ({error.strerror}). If it is "
+            "open in Excel, close it. Then grade again: the marks are saved, so that is quick."
         ) from error
-    print(f"Wrote {path} and the pages in {course.feedback}.")
-    print(summary(results))
+    print(f"Wrote {course.root / 'grades.csv'} and the pages in {course.feedback}.")
+    print(summary(results) + uploads, end="")
 
 
 def _grade_class(course: Course, force: bool) -> list[Result]:
     assignments = released(course)
     folders = _student_folders(course, assignments)
+    follow_renames(course, assignments, folders)
     with course.gradebook() as gradebook:
         students = sorted({*folders, *(student.id for student in gradebook.students)})
         begun = {entry.name for entry in gradebook.assignments if entry.num_submissions}
     # An assignment that nobody has handed in has not been set yet, and gets no rows.
-    due = [
-        a
-        for a in assignments
-        if a.name in begun or any(student_folder.holds(a) for student_folder in folders.values())
-    ]
+    due = [a for a in assignments if a.name in begun or any(f.holds(a) for f in folders.values())]
     if not due:
         place = course.submitted / "<student>" / "<assignment>"
         raise ValueError(
@@ -65,10 +67,12 @@ def _grade_class(course: Course, force: bool) -> list[Result]:
             "release. Run `nnlib assign` to put the change into effect, then grade again."
         )
 
-    results = []
+    results, late = [], {a.name: late_students(course, a.name) for a in due}
     for student, assignment in tqdm([(s, a) for s in students for a in due], "Grading", unit="submission"):
         if student in folders and folders[student].holds(assignment):
-            results.append(_grade_one(course, folders[student], assignment, force))
+            results.append(
+                _grade_one(course, folders[student], assignment, force, student in late[assignment.name])
+            )
         else:
             results.append(_absent(course, student, assignment, folders.get(student)))
     return results
@@ -89,8 +93,8 @@ def _student_folders(course: Course, assignments: list[Assignment]) -> dict[str,
                 print(f"Not graded: {path} is in no student's folder.")
         except (UnicodeError, OSError) as error:
             print(f"Not graded: {path} cannot be read ({error}). Rename it, or check its permissions.")
-    for path in (path for folder in folders.values() for path in folder.unplaced):
-        print(f"Not graded: {path} belongs to no released assignment.")
+    for path in (folder.folder / path for folder in folders.values() for path in folder.unplaced):
+        print(f"Not graded: {path} belongs to no one assignment. Move it into that assignment's folder.")
     spellings = Counter(map(loose_name, folders))
     if alike := [name for name in folders if spellings[loose_name(name)] > 1]:
         print(
@@ -99,12 +103,15 @@ def _student_folders(course: Course, assignments: list[Assignment]) -> dict[str,
     return folders
 
 
-def _grade_one(course: Course, student_folder: StudentFolder, assignment: Assignment, force: bool) -> Result:
+def _grade_one(
+    course: Course, student_folder: StudentFolder, assignment: Assignment, force: bool, late: bool
+) -> Result:
     student = student_folder.folder.name
     try:
         mark(course, student, assignment, student_folder.submission(assignment), force)
         with course.gradebook() as gradebook:
             result = read_result(course, gradebook, student, assignment)
+            result.troubles += ["late"] * (late and "late" not in result.troubles)
             write_feedback(course, gradebook, result)
         return result
     except DatabaseError:
@@ -130,8 +137,8 @@ def _absent(
             result.troubles.insert(0, "removed since grading")
             write_feedback(course, gradebook, result)
         elif student_folder and student_folder.unplaced:
-            found = student_folder.unplaced[0].relative_to(student_folder.folder).as_posix()
-            result.troubles = [f"{ABSENT} (but found {found})"]
+            found = [path.as_posix() for path in student_folder.unplaced]
+            result.troubles = [f"{ABSENT} (but found {', '.join(found)})"]
         else:
             result.troubles = [ABSENT]
     return result

@@ -12,12 +12,14 @@ from nbgrader.converters import Autograde
 from nbgrader.preprocessors import Execute
 from sqlalchemy.exc import SAWarning
 
-from nnlib.teaching._assignments import Assignment, grade_id
+from nnlib.teaching._assignments import Assignment, grade_id, read_source
 from nnlib.teaching._course import Course, digest, remove_folder, write_file
 from nnlib.teaching._execute import TIMEOUT, TROUBLES, ExecuteToTheEnd, troubles_of
+from nnlib.teaching._repair import QUOTED
 from nnlib.teaching._submissions import Submission
 
-AWAITING, ABSENT = "awaiting hand mark", "not submitted"
+AWAITING, ABSENT, OUTDATED = "awaiting hand mark", "not submitted", "changed since hand mark"
+_RULES = 2  # Raise this when the same work could get other marks, so that it is run again.
 
 
 @dataclass
@@ -30,6 +32,11 @@ class Result:
     troubles: list[str] = field(default_factory=list)
     awaiting: bool = False
     lost_marks: dict[str, bool] = field(default_factory=dict)  # by question
+    cells: list[NotebookNode] = field(default_factory=list)  # as they ran
+
+    @property
+    def share(self) -> float:
+        return (self.score or 0) / self.assignment.max_score
 
     @property
     def status(self) -> str:
@@ -61,38 +68,51 @@ def mark(course: Course, student: str, assignment: Assignment, submission: Submi
     record, folder = _record(course, student, assignment), course.autograded / student / assignment.name
     with course.gradebook() as gradebook:
         entry = gradebook_entry(gradebook, student, assignment)
-        asked = f"{assignment.fingerprint} {submission.fingerprint()} {entry and entry.extension}"
+        asked = f"{_RULES} {assignment.fingerprint} {submission.fingerprint()} {entry and entry.extension}"
         settled = {name for name, grade in _grades(entry).items() if not grade.needs_manual_grade}
+        lost = any(grade.auto_score == 0 for grade in _grades(entry).values())
     timeout = course.config.Execute.timeout
-    worth_retrying = TROUBLES["ModuleNotFoundError"] in record["troubles"] or (
+    worth_retrying = (lost and TROUBLES["ModuleNotFoundError"] in record["troubles"]) or (
         TROUBLES[TIMEOUT] in record["troubles"] and timeout != record["timeout"]
     )
     if entry and record["run"] == _run_id(asked, folder, submission) and not force and not worth_retrying:
         return
 
     withdraw(course, student, assignment)
-    troubles = list(submission.troubles)
-    if submission.notebooks:
+    troubles, work = [], dict[str, str]()
+    if submission.versions:
         troubles += _register(course, student, assignment, submission)
-        for path, data in (submission.files | assignment.files).items():
-            write_file(folder / path, data)
-        folder.mkdir(parents=True, exist_ok=True)
-        steps = course.steps(Autograde, "sanitize_preprocessors", "autograde_preprocessors")
-        steps = [ExecuteToTheEnd if step is Execute else step for step in steps]
-        work: dict[str, str] = {}
-        for name, notebook in submission.notebooks.items():
-            work |= _work(name, notebook)
-            graded = course.apply(steps, notebook, folder / f"{name}.ipynb", student)
-            write_file(folder / f"{name}.ipynb", nbformat.writes(graded).encode(errors="replace"))
-            troubles += [trouble for trouble in troubles_of(graded) if trouble not in troubles]
-        _review_hand_marks(course, student, assignment, work, settled)
+    steps = course.steps(Autograde, "sanitize_preprocessors", "autograde_preprocessors")
+    running, saving = [*steps[: steps.index(Execute)], ExecuteToTheEnd], steps[steps.index(Execute) + 1 :]
+    for handout in assignment.handouts:
+        path, runs = folder / f"{handout.name}.ipynb", []
+        for version in submission.versions.get(handout.name, []):
+            folder.mkdir(parents=True, exist_ok=True)
+            for name, data in (version.files | submission.receipts | assignment.files).items():
+                write_file(folder / name, data)
+            runs.append(
+                (course.apply(running, version.notebook, path, student, solution=handout.solution), version)
+            )
+        if runs:
+            graded, version = max(runs, key=lambda run: _automatic_score(run[0]))
+            work |= _work(handout.name, graded)
+            graded = course.apply(saving, graded, path, student)
+            write_file(path, nbformat.writes(graded).encode(errors="replace"))
+            suffix = f" in {handout.name}" if len(assignment.handouts) > 1 else ""
+            troubles += [trouble + suffix for trouble in version.troubles] + troubles_of(graded)
+    _review_hand_marks(course, student, assignment, work, settled)
+    troubles = [*dict.fromkeys(troubles + submission.troubles)]
     record.update(run=_run_id(asked, folder, submission), timeout=timeout, troubles=troubles)
     course.remember()
 
 
+def _automatic_score(notebook: NotebookNode) -> float:
+    return sum(utils.determine_grade(cell)[0] or 0 for cell in notebook.cells if utils.is_grade(cell))
+
+
 def _run_id(asked: str, folder: Path, submission: Submission) -> str:
     """Covers the graded copies too, so that a run by `nbgrader autograde` in between is noticed."""
-    copies = [folder / f"{name}.ipynb" for name in submission.notebooks]
+    copies = [folder / f"{name}.ipynb" for name in submission.versions]
     return digest(asked.encode() + b"".join(path.read_bytes() for path in copies if path.exists()))
 
 
@@ -110,7 +130,7 @@ def withdraw(course: Course, student: str, assignment: Assignment) -> None:
 def _register(course: Course, student: str, assignment: Assignment, submission: Submission) -> list[str]:
     """Enter the submission in the gradebook, with the time that `nbgrader collect` leaves beside it."""
     troubles, details = [], {}
-    if stamp := submission.files.get(Path("timestamp.txt"), b"").strip():
+    if stamp := submission.receipts.get(Path("timestamp.txt"), b"").strip():
         try:
             details["timestamp"] = utils.parse_utc(stamp.decode("utf-8-sig"))
         except (ValueError, OverflowError):
@@ -127,13 +147,11 @@ def _work(handout: str, notebook: NotebookNode) -> dict[str, str]:
     code = "\n".join(
         cell.source for cell in notebook.cells if cell.cell_type == "code" and not utils.is_locked(cell)
     )
-    return {
-        f"{handout}/{grade_id(cell)}": digest((cell.source if utils.is_solution(cell) else code).encode())[
-            :16
-        ]
-        for cell in notebook.cells
-        if utils.is_grade(cell) or utils.is_task(cell)
-    }
+    work = {}
+    for cell in filter(lambda cell: utils.is_grade(cell) or utils.is_task(cell), notebook.cells):
+        answer, _, quoted = (cell.source if utils.is_solution(cell) else code).partition(QUOTED)
+        work[f"{handout}/{grade_id(cell)}"] = digest(answer.encode())[:16] + digest(quoted.encode())[:8]
+    return work
 
 
 def _review_hand_marks(
@@ -145,7 +163,8 @@ def _review_hand_marks(
         for name, grade in _grades(gradebook_entry(gradebook, student, assignment)).items():
             if grade.manual_score is None or name not in work:
                 record["outdated"].pop(name, None)
-            elif record["work"].get(name, work[name]) != work[name]:
+            # A record from release 0.1 holds only the first part of the digest.
+            elif not work[name].startswith(record["work"].get(name, "")):
                 record["outdated"][name], grade.needs_manual_grade = grade.manual_score, True
             elif name in settled:
                 record["outdated"].pop(name, None)
@@ -158,7 +177,9 @@ def read_result(course: Course, gradebook: api.Gradebook, student: str, assignme
     record, entry = _record(course, student, assignment), gradebook_entry(gradebook, student, assignment)
     result = Result(student, assignment, troubles=list(record["troubles"]))
     folder = course.autograded / student / assignment.name
-    ran = {handout.name for handout in assignment.handouts if (folder / f"{handout.name}.ipynb").exists()}
+    paths = [folder / f"{handout.name}.ipynb" for handout in assignment.handouts]
+    ran = {path.stem: read_source(path).cells for path in paths if path.exists()}
+    result.cells = [cell for cells in ran.values() for cell in cells]
     if entry is None or not ran:
         return result
     result.score = entry.score - sum(notebook.late_submission_penalty or 0 for notebook in entry.notebooks)
@@ -170,8 +191,10 @@ def read_result(course: Course, gradebook: api.Gradebook, student: str, assignme
             continue
         unmarked = grade.manual_score is None and grade.auto_score is None
         result.awaiting |= unmarked
-        where = "/".join(dict.fromkeys([assignment.name, grade.notebook.name]))
-        result.lost_marks[f"{where}, {grade.name}"] = not unmarked and grade.score < grade.max_score
+        # A written answer that was left empty says nothing about what the class understood.
+        if not unmarked and not (grade.cell_type == "markdown" and grade.manual_score is None):
+            where = "/".join(dict.fromkeys([assignment.name, grade.notebook.name]))
+            result.lost_marks[f"{where}, {grade.name}"] = grade.score < grade.max_score
         outdated |= grade.needs_manual_grade and record["outdated"].get(name, "none") == grade.manual_score
-    result.troubles += ["changed since hand mark"] * outdated
+    result.troubles += [OUTDATED] * outdated
     return result

@@ -1,33 +1,51 @@
 """From the file that a student handed in to a copy that nbgrader can grade."""
 
+import ast
 import json
 import re
+import textwrap
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import permutations
+from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode, from_dict, v4
 from nbgrader import utils
 
 from nnlib.teaching._assignments import Handout, grade_id
+from nnlib.teaching._names import parse
 
 _NEW_CELL = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell, "raw": v4.new_raw_cell}
+STAMP = "nnlib_assignment"  # the key in a student version's metadata that names its assignment
 _MISSING = "This answer cell was missing from the notebook. The answer may be in another cell."
 _BELOW = "The answer seems to be in the next cell."
-_FUNCTION = re.compile(r"^def (\w+)", re.MULTILINE)
+# The cell that `put_first_cell` adds, for any address. It has nothing to do here, where nnlib is installed.
+_INSTALLER = re.compile(r"# Run this first\. It .*(\) from None|\n    install_course\([^\n]*\))", re.DOTALL)
+QUOTED = "\n\n---\n\n**For the marker: more text by this student.**"
 
 
 @dataclass
-class RepairedNotebook:
+class Version:
+    """One of the notebooks that a student handed in, repaired."""
+
+    path: Path
     notebook: NotebookNode
     troubles: list[str]
     answered: int  # how many of its answer cells were changed
+    written: dict[str, NotebookNode]  # the written answers that were given, by cell ID
+    files: dict[Path, bytes] = field(default_factory=dict)  # what lay beside it, by relative path
 
 
-def read_cells(data: bytes) -> list[NotebookNode] | None:
-    """The cells of a notebook without their outputs, or None if it is no notebook."""
+def read_notebook(data: bytes) -> NotebookNode | None:
+    """A notebook's cells without their outputs, or None if it is no notebook."""
     try:
-        return [_read_cell(cell) for cell in json.loads(data)["cells"]]
+        stored = json.loads(data)
+        cells = [_read_cell(cell) for cell in stored["cells"]]
+        cells = [cell for cell in cells if not _INSTALLER.fullmatch(cell.source.strip())]
+        return from_dict(
+            {"cells": cells, "metadata": {"assignment": (stored.get("metadata") or {}).get(STAMP)}}
+        )
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         return None
 
@@ -85,7 +103,7 @@ def recognised(cells: list[NotebookNode], handout: Handout) -> int:
     return len(_locate(cells, handout))
 
 
-def repair_cells(cells: list[NotebookNode], handout: Handout) -> RepairedNotebook:
+def repair_cells(path: Path, cells: list[NotebookNode], handout: Handout) -> Version:
     """The student's cells in the student's order, with the handout's own tests, metadata and kernel."""
     originals, places = handout.cells, _locate(cells, handout)
     # Of several copies of a cell, the last one with an answer counts. The others stay as ordinary cells.
@@ -94,13 +112,11 @@ def repair_cells(cells: list[NotebookNode], handout: Handout) -> RepairedNoteboo
         for name, found in places.items()
     }
     answered = {name for name, place in chosen.items() if _answered(cells[place], originals[name], handout)}
-    handed_out = {_without_spaces(cell.source) for cell in handout.release.cells} | {""}
-    prose = {cell.get("id") for cell in handout.release.cells if cell.cell_type == "markdown"} - {None}
     added = {
-        place
+        place: text
         for place, cell in enumerate(cells)
-        if _without_spaces(cell.source) not in handed_out and str(cell.metadata.id) not in prose
-    } - set(chosen.values())
+        if place not in chosen.values() and (text := _new_text(cell, handout))
+    }
 
     # Without its metadata, a cell cannot claim marks or ask to be skipped.
     result = [from_dict({**cell, "metadata": {}}) for cell in cells]
@@ -114,7 +130,12 @@ def repair_cells(cells: list[NotebookNode], handout: Handout) -> RepairedNoteboo
             cell.source += f"\n\n{_BELOW}"  # A changed cell waits for a person, where a stub would score 0.
         elif utils.is_solution(cell) and not cells[place].source.strip() and not utils.is_grade(cell):
             cell.source = ""  # The stub would replace a function that the student wrote further up.
+    written = {name: deepcopy(result[chosen[name]]) for name in answered if _is_written(originals[name])}
+    prose = [(result[place], added[place]) for place in added if _is_prose(cells[place])]
     _restore(result, originals, set(chosen))
+    for cell, text in prose:
+        for answer in _answers_near(cell, result, answered):
+            _quote(answer, text, cell)
     for number, cell in enumerate(result):
         cell.id = f"cell-{number}"
 
@@ -131,11 +152,62 @@ def repair_cells(cells: list[NotebookNode], handout: Handout) -> RepairedNoteboo
         "answer cell duplicated": any(len(places.get(name, [])) > 1 for name in answers),
         "answer below its tests": _answer_follows_test(originals, chosen),
     }
-    own = [cells[place] for place in added | {chosen[name] for name in answered}]
-    found |= {f"given function redefined ({name})": True for name in _redefined(originals, own)}
     notebook = v4.new_notebook(metadata=deepcopy(handout.release.metadata))
     notebook.cells = result
-    return RepairedNotebook(notebook, [trouble for trouble in found if found[trouble]], len(answered))
+    return Version(path, notebook, [trouble for trouble in found if found[trouble]], len(answered), written)
+
+
+def _new_text(cell: NotebookNode, handout: Handout) -> str:
+    """What the student wrote outside the answer cells: all of a new cell, or the lines added to ours."""
+    texts = [other.source for other in handout.release.cells]
+    if cell.cell_type == "code":
+        return "" if _without_spaces(cell.source) in map(_without_spaces, texts) else cell.source.strip()
+    known = {_without_spaces(line) for text in texts for line in text.splitlines()} | {""}
+    lines = cell.source.splitlines()
+    new = [number for number, line in enumerate(lines) if _without_spaces(line) not in known]
+    return "\n".join(lines[new[0] : new[-1] + 1]) if new else ""
+
+
+def _is_written(cell: NotebookNode) -> bool:
+    return cell.cell_type == "markdown" and utils.is_solution(cell)
+
+
+def _is_prose(cell: NotebookNode) -> bool:
+    """Whether a cell is text. In a code cell, that is comments or strings alone, or what is not Python."""
+    values = [
+        getattr(node, "value", None) if isinstance(node, ast.Expr) else node
+        for node in parse(cell.source).body
+    ]
+    return cell.cell_type != "code" or all(isinstance(value, ast.Constant) for value in values)
+
+
+def _answers_near(cell: NotebookNode, cells: list[NotebookNode], answered: set[str]) -> list[NotebookNode]:
+    """The written answers that some text may belong to: the nearest, and every one that was left empty."""
+    here = next(place for place, other in enumerate(cells) if other is cell)
+    places = sorted((p for p, other in enumerate(cells) if _is_written(other)), key=lambda p: abs(p - here))
+    return [cells[p] for p in places if p == places[0] or grade_id(cells[p]) not in answered]
+
+
+def _quote(answer: NotebookNode, text: str, origin: NotebookNode) -> None:
+    """Show text in a written answer's cell. The change also makes that cell wait for a person's mark."""
+    answer.source += (
+        QUOTED * (QUOTED not in answer.source) + "\n\n" + textwrap.indent(text, "> ", lambda _: True)
+    )
+    if "attachments" in origin:
+        answer.attachments = from_dict({**origin.attachments, **answer.get("attachments", {})})
+
+
+def quote_other_versions(versions: list[Version]) -> None:
+    """Tests cannot tell which version has the better written answer, so the marker is shown them all."""
+    for version, other in permutations(versions, 2):
+        for cell in version.notebook.cells:
+            if (answer := other.written.get(grade_id(cell) or "")) and answer.source not in cell.source:
+                _quote(cell, f"From `{other.path.name}`:\n\n{answer.source}", answer)
+
+
+def own_work(notebook: NotebookNode) -> list[str]:
+    """The text of the cells that a student can change."""
+    return [cell.source.partition(QUOTED)[0] for cell in notebook.cells if not utils.is_locked(cell)]
 
 
 def _answer_follows_test(originals: dict[str, NotebookNode], chosen: dict[str, int]) -> bool:
@@ -147,14 +219,6 @@ def _answer_follows_test(originals: dict[str, NotebookNode], chosen: dict[str, i
             elif utils.is_grade(cell) and chosen[name] < lowest_answer:
                 return True
     return False
-
-
-def _redefined(originals: dict[str, NotebookNode], own: list[NotebookNode]) -> list[str]:
-    """The given functions that the student's code replaces. With a lenient `expect`, every test passes."""
-    given = [cell for cell in originals.values() if utils.is_locked(cell) and not utils.is_grade(cell)]
-    code = "\n".join(cell.source for cell in own if cell.cell_type == "code")
-    names = [name for cell in given for name in _FUNCTION.findall(cell.source)]
-    return [name for name in names if re.search(rf"^(def {name}\b|{name} *=(?!=))", code, re.MULTILINE)]
 
 
 def _restore(cells: list[NotebookNode], originals: dict[str, NotebookNode], present: set[str]) -> None:

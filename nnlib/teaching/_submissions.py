@@ -1,7 +1,11 @@
 """Finding a student's notebook for an assignment, whatever it is called and wherever it was put."""
 
 import json
+import math
+import re
+import textwrap
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,21 +13,28 @@ from nbformat import NotebookNode
 
 from nnlib.teaching._assignments import Assignment, Handout
 from nnlib.teaching._course import digest, files_under
-from nnlib.teaching._repair import RepairedNotebook, read_cells, recognised, repair_cells
+from nnlib.teaching._repair import Version, quote_other_versions, read_notebook, recognised, repair_cells
+from nnlib.teaching._zips import entry_path, open_zip
 
 MEGABYTES = 100
+EARLIER = "earlier"  # `nnlib collect` moves work that was handed in again to earlier/1, earlier/2...
+# `nbgrader collect` leaves these, and `nbgrader release_feedback` finds a page's submission by them.
+RECEIPTS = ("timestamp.txt", "submission_secret.txt")
 
 
 @dataclass
 class Submission:
-    notebooks: dict[str, NotebookNode] = field(default_factory=dict)  # repaired, by handout
-    files: dict[Path, bytes] = field(default_factory=dict)  # what lay beside them, by relative path
+    versions: dict[str, list[Version]] = field(default_factory=dict)  # by handout; the best one counts
+    receipts: dict[Path, bytes] = field(default_factory=dict)
     troubles: list[str] = field(default_factory=list)
 
     def fingerprint(self) -> str:
-        cells = {name: notebook.cells for name, notebook in self.notebooks.items()}
-        files = {str(name): digest(data) for name, data in self.files.items()}
-        return digest(json.dumps([cells, files, self.troubles], sort_keys=True).encode())
+        facts = [
+            [v.notebook.cells, v.troubles, {str(name): digest(data) for name, data in v.files.items()}]
+            for versions in self.versions.values()
+            for v in versions
+        ]
+        return digest(json.dumps([facts, str(self.receipts), self.troubles], sort_keys=True).encode())
 
 
 def loose_name(name: str) -> str:
@@ -31,92 +42,134 @@ def loose_name(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFC", name).casefold()))
 
 
-def _is_notebook(path: Path) -> bool:
+def is_notebook(path: Path) -> bool:
     # Browsers and mail programs turn x.ipynb into x.ipynb.json or x.ipynb.txt.
     return path.name.lower().removesuffix(".json").removesuffix(".txt").endswith(".ipynb")
 
 
-def _too_large(files: list[Path]) -> bool:
-    return sum(path.stat().st_size for path in files) > MEGABYTES * 1e6
+def best_matches(path: Path, notebook: NotebookNode | None, assignments: list[Assignment]) -> list[Handout]:
+    """The handouts that a notebook fits best, of those whose cells it holds over half of.
+
+    A copied assignment has the cells of its original, so the file's name decides, and then its metadata.
+    """
+    if notebook is None:
+        return []
+    ranked = []
+    for handout in (handout for assignment in assignments for handout in assignment.handouts):
+        if (share := recognised(notebook.cells, handout) / len(handout.cells)) > 0.5:
+            names = map(loose_name, [handout.assignment, handout.name])
+            named = max(len(name) * (name in loose_name(str(path))) for name in names)
+            ranked.append(((named, notebook.metadata.assignment == handout.assignment, share), handout))
+    return [handout for rank, handout in ranked if rank == max(rank for rank, _ in ranked)]
 
 
-def _best_match(cells: list[NotebookNode], assignments: list[Assignment]) -> Handout | None:
-    """The handout that these cells come from: the first of which they hold the most, if over half."""
-    handouts = [handout for assignment in assignments for handout in assignment.handouts]
-    shares = [recognised(cells, handout) / len(handout.cells) for handout in handouts]
-    return handouts[shares.index(max(shares))] if max(shares, default=0) > 0.5 else None
+def _recency(path: Path) -> float:
+    """A file's date does not survive downloading, so only the order of collection tells which is later."""
+    match = re.match(rf"[^/]+/{EARLIER}/(\d+)/", path.as_posix())
+    return int(match[1]) if match else math.inf
+
+
+def _shown(path: Path) -> str:
+    return path.as_posix().encode(errors="replace").decode()
 
 
 class StudentFolder:
-    """One student's folder, with its files sorted by assignment."""
+    """One student's folder, with its files sorted by assignment. Paths start at this folder."""
 
     def __init__(self, folder: Path, assignments: list[Assignment]) -> None:
         self.folder, self._assignments = folder, assignments
         names = {form: a.name for a in assignments for form in (loose_name(a.name), a.name)}
         self._filed: dict[str | None, list[Path]] = {}
-        for path in files_under(folder):
-            top, *rest = path.relative_to(folder).parts
+        for path in (path.relative_to(folder) for path in files_under(folder)):
+            top, *rest = path.parts
             owner = names.get(top, names.get(loose_name(top))) if rest else None
-            # A notebook outside the assignments' folders belongs to the one whose cells it holds.
-            if not owner and _is_notebook(path) and not _too_large([path]):
-                match = _best_match(read_cells(path.read_bytes()) or [], assignments)
-                owner = match.assignment if match else None
-            owner = owner or names.get(loose_name(path.name.partition(".")[0]))
-            self._filed.setdefault(owner, []).append(path)
+            owners = {owner} if owner else self._owners(path)
+            for name in owners or [names.get(loose_name(path.name.partition(".")[0]))]:
+                self._filed.setdefault(name, []).append(path)
         self.unplaced = self._filed.pop(None, [])
+
+    def _owners(self, path: Path) -> set[str]:
+        """A file outside the assignments' folders belongs to those whose cells it holds."""
+        files = self._read([path])
+        matches = [
+            best_matches(p, read_notebook(files[p]), self._assignments) for p in files if is_notebook(p)
+        ]
+        return {found[0].assignment for found in matches if len({h.assignment for h in found}) == 1}
+
+    def _read(self, paths: list[Path]) -> dict[Path, bytes]:
+        """These files, with each ZIP as a folder. What is past the limit on size is left out."""
+        files, room = dict[Path, bytes](), MEGABYTES * 1e6
+        for path in sorted(paths, key=lambda path: (-_recency(path), (self.folder / path).stat().st_size)):
+            if (size := (self.folder / path).stat().st_size) <= room:
+                found = _unpacked(path, (self.folder / path).read_bytes(), room)
+                files |= found
+                room -= max(size, sum(map(len, found.values())))
+        return files
 
     def holds(self, assignment: Assignment) -> bool:
         return assignment.name in self._filed
 
     def submission(self, assignment: Assignment) -> Submission:
-        files, submission = self._filed[assignment.name], Submission()
-        if _too_large(files):
-            return Submission(troubles=[f"too large (over {MEGABYTES} MB)"])
-        notebooks = {path: read_cells(path.read_bytes()) for path in files if _is_notebook(path)}
-        if not notebooks:
-            return Submission(troubles=[f"no notebook (found {self._shown(files[0])})"])
+        paths = self._filed[assignment.name]
+        files = self._read(paths)
+        large = [path for path in paths if not any(name.is_relative_to(path) for name in files)]
+        notebooks = {path: read_notebook(data) for path, data in files.items() if is_notebook(path)}
+        submission = Submission(troubles=[f"too large ({_shown(p)} is past {MEGABYTES} MB)" for p in large])
+        submission.receipts = {Path(p.name): files[p] for p in reversed(files) if p.name in RECEIPTS}
         for handout in assignment.handouts:
-            path, repaired, troubles = self._choose(assignment, handout, notebooks)
-            if path and repaired:
-                submission.notebooks[handout.name] = repaired.notebook
-                for other in files:
-                    if other not in notebooks and other.is_relative_to(path.parent):
-                        submission.files[other.relative_to(path.parent)] = other.read_bytes()
+            versions, troubles = self._choose(assignment, handout, notebooks)
+            for version in versions:
+                home = version.path.parent
+                beside = [path for path in files.keys() - notebooks if path.is_relative_to(home)]
+                version.files = {path.relative_to(home): files[path] for path in beside}
+                submission.versions[handout.name] = versions
             suffix = f" in {handout.name}" if len(assignment.handouts) > 1 else ""
-            submission.troubles += [trouble + suffix for trouble in troubles]
+            submission.troubles += [trouble + suffix for trouble in troubles if files]
+        used = {version.path for versions in submission.versions.values() for version in versions}
+        expected = {*RECEIPTS, *(path.name for path in assignment.files)}
+        others = [_shown(path) for path in sorted(files.keys() - used) if path.name not in expected]
+        if others := [name for name in others if f"({name} is " not in str(submission.troubles)]:
+            submission.troubles.append(f"files not graded ({textwrap.shorten(', '.join(others), 1000)})")
         return submission
 
-    def _shown(self, path: Path) -> str:
-        return path.relative_to(self.folder).as_posix().encode(errors="replace").decode()
-
     def _choose(
-        self, assignment: Assignment, handout: Handout, notebooks: dict[Path, list[NotebookNode] | None]
-    ) -> tuple[Path | None, RepairedNotebook | None, list[str]]:
-        """Of the notebooks that could be this handout: the one with most answers, then the right name."""
-        expected = self.folder / assignment.name / f"{handout.name}.ipynb"
+        self, assignment: Assignment, handout: Handout, notebooks: dict[Path, NotebookNode | None]
+    ) -> tuple[list[Version], list[str]]:
+        """The versions of this handout that could be the one that counts, or else why there is none."""
         siblings = {loose_name(other.name) for other in assignment.handouts if other is not handout}
-        candidates, rejected = {}, []
-        for path, cells in notebooks.items():
-            match = _best_match(cells or [], [assignment, *self._assignments]) or handout
-            if cells is None:
-                rejected.append(f"unreadable ({self._shown(path)} is not notebook JSON)")
-            elif match.assignment != assignment.name:
-                rejected.append(f"wrong notebook ({self._shown(path)} is {match.assignment})")
-            elif loose_name(path.stem) == loose_name(handout.name) or (
-                match is handout and loose_name(path.stem) not in siblings
-            ):
-                candidates[path] = repair_cells(cells, handout)
-        if not candidates:
-            return None, None, rejected or ["no notebook"]
+        ranked, rejected = [], []
+        for path, notebook in notebooks.items():
+            own = best_matches(Path(path.name), notebook, [assignment])
+            if notebook is None:
+                rejected.append(f"unreadable ({_shown(path)} is not notebook JSON)")
+            elif not own and (foreign := best_matches(path, notebook, self._assignments)):
+                rejected.append(f"wrong notebook ({_shown(path)} is {foreign[0].assignment})")
+            elif handout in (own or [handout]) and loose_name(path.stem) not in siblings:
+                version = repair_cells(path, notebook.cells, handout)
+                rank = ("blank" not in version.troubles, version.answered > 0, _recency(path), bool(own))
+                ranked.append((rank, version))
+        if not ranked:
+            return [], rejected or ["no notebook"]
+        expected = Path(assignment.name, f"{handout.name}.ipynb")
+        latest = [version for rank, version in ranked if rank == max(rank for rank, _ in ranked)]
+        latest.sort(key=lambda version: (version.answered, version.path == expected, version.path))
+        distinct = {tuple(cell.source for cell in version.notebook.cells): version for version in latest}
+        versions = [*reversed(distinct.values())]
+        quote_other_versions(versions)
+        for version in versions:
+            if len(ranked) > 1 or rejected:
+                how = "graded each, and the best is" if len(versions) > 1 else "used"
+                version.troubles.insert(0, f"several notebooks ({how} {_shown(version.path)})")
+            elif version.path != expected:
+                version.troubles.insert(0, f"renamed ({_shown(version.path)})")
+        return versions, []
 
-        def merit(path: Path) -> tuple[int, bool, bool]:
-            return candidates[path].answered, "blank" not in candidates[path].troubles, path == expected
 
-        path = max(reversed(candidates), key=merit)
-        repaired, troubles = candidates[path], []
-        texts = {tuple(cell.source for cell in other.notebook.cells) for other in candidates.values()}
-        if len(texts) > 1 or rejected:
-            troubles.append(f"several notebooks (used {self._shown(path)})")
-        elif path != expected:
-            troubles.append(f"renamed ({self._shown(path)})")
-        return path, repaired, troubles + repaired.troubles
+def _unpacked(path: Path, data: bytes, room: float) -> dict[Path, bytes]:
+    """A file, or the files in it if it is a sound ZIP that fits in the room."""
+    files = {}
+    if path.suffix.lower() == ".zip":
+        with suppress(ValueError), open_zip(data, room / 1e6) as archive:
+            names = {entry: entry_path(entry.filename) for entry in archive.infolist()}
+            files = {path / name: archive.read(entry) for entry, name in names.items() if name}
+    return files or {path: data}

@@ -3,7 +3,6 @@
 import contextlib
 import csv
 import html
-import io
 import json
 import re
 import shutil
@@ -14,123 +13,45 @@ import unicodedata
 from pathlib import Path
 from types import SimpleNamespace
 
-import nbformat
 import pytest
 from nbformat import v4
 
-from nnlib._files import bundled
-from nnlib.cli import main
+from tests.teaching.made_up import (
+    HIDDEN,
+    ORIGINALS,
+    RIGHT,
+    cell,
+    contents,
+    hand_in,
+    hand_mark,
+    marked,
+    page,
+    quiz,
+    read,
+    rows,
+    run,
+    save,
+    work,
+)
 
 pytestmark = pytest.mark.extra
 api = pytest.importorskip("nbgrader.api", reason="grading needs nbgrader, from the extra `teach`")
 
-ORIGINALS = sorted((bundled("notebooks") / "assignments").glob("*.ipynb"))
-RIGHT = "def double(number):\n    return number + number"
-HIDDEN = """\
-### BEGIN HIDDEN TESTS
-assert double(-987654) == -1975308, "Think of negative numbers.\\nWanted -1975308"
-### END HIDDEN TESTS"""
-
-
-def marked(new_cell, name, source, points=None, solution=False):
-    marks = dict(grade_id=name, grade=bool(points), solution=solution, locked=not solution, schema_version=3)
-    return new_cell(source, id=name, metadata={"nbgrader": marks | ({"points": points} if points else {})})
-
-
-def quiz():
-    """An instructor's own assignment of 5 marks. It imports nothing, so a class runs quickly."""
-    answer = "def double(number):\n    ### BEGIN SOLUTION\n    return 2 * number\n    ### END SOLUTION"
-    cells = [
-        v4.new_markdown_cell("# Quiz", id="title"),
-        marked(v4.new_code_cell, "given", "with open('four.txt') as file:\n    four = int(file.read())"),
-        marked(v4.new_code_cell, "double", answer, solution=True),
-        marked(v4.new_code_cell, "visible", "assert double(2) == four", points=1),
-        marked(v4.new_code_cell, "hidden", f"# Hidden tests\n{HIDDEN}", points=2),
-        marked(v4.new_markdown_cell, "why", "The model answer.", points=2, solution=True),
-    ]
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    return v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
-
-
-def run(*arguments):
-    out, err = io.StringIO(), io.StringIO()
-    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
-        code = main([str(argument) for argument in arguments])
-    return SimpleNamespace(code=code, out=out.getvalue(), err=err.getvalue())
-
-
-def save(path, content):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
-
-
-def read(path):
-    return nbformat.read(path, as_version=4)
-
-
-def cell(notebook, name):
-    return next(cell for cell in notebook.cells if cell.id == name)
-
-
-def work(course, code=RIGHT, **others):
-    notebook = read(course / "release/quiz/quiz.ipynb")
-    for name, source in {"double": code, **others}.items():
-        cell(notebook, name).source = source
-    return notebook
-
-
-def hand_in(course, student, notebook, name="quiz/quiz.ipynb"):
-    save(course / "submitted" / student / name, notebook)
-
-
-def rows(course, assignment="quiz"):
-    with (course / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
-        found = [row for row in csv.DictReader(file) if row["assignment"] == assignment]
-    return {row["student"]: (row["score"], row["status"]) for row in found}
-
-
-def page(course, student, assignment="quiz"):
-    return (course / "feedback" / student / assignment / f"{assignment}.html").read_text(encoding="utf-8")
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
 
 @pytest.fixture(scope="module")
 def real(tmp_path_factory):
-    """The course's four assignments, handed in solved and blank."""
+    """The course's assignments, handed in solved and blank."""
     course = tmp_path_factory.mktemp("real") / "course"
     assert run("assign", course).code == 0
     for original in ORIGINALS:
         notebook = read(course / "release" / original.stem / original.name)
         hand_in(course, "blank", notebook, f"{original.stem}/{original.name}")
-        for released, source in zip(notebook.cells, read(original).cells, strict=True):
+        for source in read(original).cells:
             if source.metadata.get("nbgrader", {}).get("solution"):
-                released.source = source.source
+                cell(notebook, source.id).source = source.source
         hand_in(course, "solved", notebook, f"{original.stem}/{original.name}")
     assert run("grade", course, "--timeout", 120).code == 0
     return course
-
-
-@pytest.fixture(scope="module")
-def empty(tmp_path_factory):
-    """A course with the quiz alone."""
-    course = tmp_path_factory.mktemp("empty") / "course"
-    for original in ORIGINALS:
-        save(course / "source" / original.stem / original.name, quiz())
-    assert run("assign", course).code == 0
-    for original in ORIGINALS:
-        shutil.rmtree(course / "source" / original.stem)
-    save(course / "source/quiz/quiz.ipynb", quiz())
-    save(course / "source/quiz/four.txt", b"4")
-    assert run("assign", course).code == 0
-    return course
-
-
-@pytest.fixture
-def course(empty, tmp_path):
-    return shutil.copytree(empty, tmp_path / "course")
 
 
 ACCENTED = unicodedata.normalize("NFD", "étudiant [1] Ø")
@@ -142,15 +63,15 @@ EXPECTED = {
     "flood": ("3", "timeout"),
     "deaf": ("1", "timeout"),
     "crash": ("1", "kernel crashed"),
-    "asks": ("0", "asks for input; missing module"),
+    "asks": ("3", "asks for input; missing module"),
     "not-json": ("", "unreadable (quiz/quiz.ipynb is not notebook JSON)"),
-    "renamed": ("3", "renamed (Quiz/inner/quiz (1).ipynb)"),
-    "two-files": ("3", "several notebooks (used quiz/quiz (1).ipynb)"),
+    "renamed": ("3", "renamed (Quiz/inner/quiz (1).ipynb); files not graded (Quiz/inner/mine.py)"),
+    "two-files": ("3", "several notebooks (used quiz/quiz (1).ipynb); files not graded (quiz/quiz.ipynb)"),
     "edited": ("0", "tests edited"),
     "deleted": ("3", "tests deleted"),
     "duplicated": ("3", "answer cell duplicated; awaiting hand mark"),
     "rewritten": ("3", "renamed (quiz.ipynb); tests deleted; answer cell deleted; awaiting hand mark"),
-    "zipped": ("", "no notebook (found quiz/quiz.zip)"),
+    "zipped": ("", "no notebook; files not graded (quiz/quiz.zip)"),
     "absent": ("", "not submitted"),
 }
 
@@ -212,23 +133,26 @@ def troubled(empty, tmp_path_factory):
 
 @pytest.mark.parametrize("name", [path.stem for path in ORIGINALS])
 def test_solved_earns_every_automatic_mark_and_blank_none(real, name):
-    assert rows(real, name) == {"blank": ("0", "blank"), "solved": ("16", "graded; awaiting hand mark")}
+    assert rows(real, name) == {
+        "blank": ("0", "blank"),
+        "solved": ("16", "same code as the public solution; awaiting hand mark"),
+    }
 
 
 @pytest.mark.parametrize("original", ORIGINALS, ids=lambda path: path.stem)
 def test_student_versions_and_feedback_hold_no_solution_or_hidden_test(real, original):
     def lines(kind):
-        text = "\n".join(cell.source for cell in read(original).cells)
+        text = "\n".join(each.source for each in read(original).cells)
         found = re.findall(rf"BEGIN {kind}\n(.*?)### END {kind}", text, re.DOTALL)
         return {line.strip() for part in found for line in part.splitlines() if len(line.strip()) > 25}
 
-    (written,) = [cell.source for cell in read(original).cells if cell.id.endswith("written")]
+    (written,) = [each.source for each in read(original).cells if each.id.endswith("written")]
     solutions, hidden = lines("SOLUTION") | {written[:60]}, lines("HIDDEN TESTS")
     release = read(real / "release" / original.stem / original.name)
     assert len(solutions) > 5 and len(hidden) > 10
-    assert not any(cell.get("outputs") for cell in release.cells)
+    assert not any(each.get("outputs") for each in release.cells)
     for text, secrets in [
-        ("\n".join(cell.source for cell in release.cells), solutions | hidden),
+        ("\n".join(c.source for c in release.cells), solutions | hidden),
         (html.unescape(page(real, "blank", original.stem)), solutions | hidden),
         (html.unescape(page(real, "solved", original.stem)), hidden),
     ]:
@@ -251,30 +175,14 @@ def test_a_notebook_of_another_assignment_is_named_and_a_loose_one_is_placed(rea
     save(folder / "a1_neuron/a1_neuron.ipynb", read(real / "release/a2_backprop/a2_backprop.ipynb"))
     save(folder / "week 3/final.ipynb.txt", read(real / "submitted/solved/a3_accuracy/a3_accuracy.ipynb"))
     student_folder = StudentFolder(folder, assignments)
-    assert [student_folder.holds(assignment) for assignment in assignments] == [True, False, True, False]
+    assert [student_folder.holds(assignment) for assignment in assignments] == [True, False, True] + [
+        False
+    ] * (len(ORIGINALS) - 3)
     assert student_folder.submission(assignments[0]).troubles == [
         "wrong notebook (a1_neuron/a1_neuron.ipynb is a2_backprop)"
     ]
-    assert student_folder.submission(assignments[2]).troubles == ["renamed (week 3/final.ipynb.txt)"]
-
-
-@pytest.mark.parametrize(
-    ("code", "troubles"),
-    [
-        ("def expect(got, wanted, advice):\n    print(got)", ["given function redefined (expect)"]),
-        ("expect = print", ["given function redefined (expect)"]),
-        ("expected = 1\nexpect(1, expected, 'My own test.')", []),
-    ],
-)
-def test_replacing_the_function_that_the_tests_call_is_named(real, tmp_path, code, troubles):
-    from nnlib.teaching._assignments import released
-    from nnlib.teaching._course import Course
-    from nnlib.teaching._submissions import StudentFolder
-
-    notebook, assignments = read(real / "submitted/solved/a1_neuron/a1_neuron.ipynb"), released(Course(real))
-    notebook.cells.insert(2, v4.new_code_cell(code))
-    save(tmp_path / "a1_neuron/a1_neuron.ipynb", notebook)
-    assert StudentFolder(tmp_path, assignments).submission(assignments[0]).troubles == troubles
+    ((version,),) = student_folder.submission(assignments[2]).versions.values()
+    assert version.troubles == ["renamed (week 3/final.ipynb.txt)"]
 
 
 def test_a_new_gradebook_needs_no_activated_environment_and_has_nbgraders_own_stamp(tmp_path, monkeypatch):
@@ -297,18 +205,6 @@ def test_grades_csv_has_a_row_a_student_and_opens_in_excel(troubled):
     assert data.startswith(b"\xef\xbb\xbfstudent,assignment,score,max_score,status\r\n")
     assert b'\n"\'=1+1","quiz",3,5,' in data
     assert rows(troubled.course).keys() == EXPECTED.keys()
-
-
-def test_the_guides_script_fills_in_a_course_systems_table(troubled, tmp_path, monkeypatch, capsys):
-    guide = (Path(__file__).parents[2] / "docs/teaching.md").read_text(encoding="utf-8")
-    script = re.search(r"```python\n(import pandas.*?)```", guide, re.DOTALL)[1]
-    save(tmp_path / "course/grades.csv", (troubled.course / "grades.csv").read_bytes())
-    table = "ID number,Assignment 1\n007,-\nblank,{}\nnot-json,-\nétudiant [1] Ø,{}\n"
-    save(tmp_path / "exported.csv", table.format("-", "-").encode("utf-8-sig"))
-    monkeypatch.chdir(tmp_path)
-    exec(script.replace("a1_neuron", "quiz"), {})
-    assert (tmp_path / "upload.csv").read_text(encoding="utf-8") == table.format(0, 1)
-    assert "'renamed'" in capsys.readouterr().out
 
 
 def test_students_files_are_never_altered(troubled):
@@ -335,11 +231,8 @@ def test_grading_shows_progress_and_ends_with_what_most_missed(troubled):
     assert f"{len(EXPECTED)}/{len(EXPECTED)}" in troubled.err
     assert "  crash, quiz: kernel crashed\n" in troubled.out
     assert "Not submitted:\n  quiz: 1 of the class\n" in troubled.out and "absent" not in troubled.out
-    # Ten left the written question empty. The three answers that await a mark are not counted as missed.
-    assert troubled.out.splitlines()[-2:] == [
-        "Questions that most of the class missed:",
-        "  quiz, why: 10 of 13 lost marks",
-    ]
+    # Most left the written question empty, which is no sign that they misunderstood it.
+    assert troubled.out.splitlines()[-1] == "No question was missed by most of the class."
 
 
 def test_nbgraders_own_commands_work_on_the_folder(course):
@@ -355,15 +248,6 @@ def test_nbgraders_own_commands_work_on_the_folder(course):
     assert not re.search("987654|1975308", page(course, "student-1"))
     with (course / "own.csv").open(encoding="utf-8") as file:
         assert [(row["student_id"], row["score"]) for row in csv.DictReader(file)] == [("student-1", "1.0")]
-
-
-def hand_mark(course, score):
-    """What the marking page does."""
-    with api.Gradebook(f"sqlite:///{course / 'gradebook.db'}") as gradebook:
-        grade = gradebook.find_grade("why", "quiz", "quiz", "student-1")
-        grade.manual_score, grade.needs_manual_grade = score, False
-        gradebook.find_comment("why", "quiz", "quiz", "student-1").manual_comment = "Say <b>why</b>."
-        gradebook.db.commit()
 
 
 def test_hand_marks_and_comments_outlast_regrading_and_resubmission(course):
@@ -422,6 +306,7 @@ def test_a_corrected_test_regrades_without_blaming_the_student(course):
     assert "Run `nnlib assign`" in run("grade", course).err
     assert run("assign", course).code == run("grade", course).code == 0
     assert rows(course) == {"student-1": ("2", "graded")}
+    assert run("grade", course).out.endswith("class missed:\n  quiz, visible: 1 of 1 lost marks\n")
 
     source.cells.append(marked(v4.new_code_cell, "more", "assert True", points=1))
     save(course / "source/quiz/quiz.ipynb", source)
@@ -467,7 +352,7 @@ def test_an_oversized_submission_is_refused_by_name(course, monkeypatch):
     monkeypatch.setattr("nnlib.teaching._submissions.MEGABYTES", 0.001)
     hand_in(course, "student-1", work(course))
     assert run("grade", course).code == 0
-    assert rows(course) == {"student-1": ("", "too large (over 0.001 MB)")}
+    assert rows(course) == {"student-1": ("", "too large (quiz/quiz.ipynb is past 0.001 MB)")}
 
 
 def test_assign_releases_an_edited_source_and_overwrites_nothing(course):

@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import nbformat
 
-from nnlib.first_cell import put_first_cell
+from nnlib.teaching.first_cell import put_first_cell
 from tools.site import parts
 
 ROOT = Path(__file__).resolve().parent.parent.parent

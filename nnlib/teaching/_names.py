@@ -1,0 +1,107 @@
+"""Keeping a student's names apart from those of the tests, though both run in one Python.
+
+Where both use a name that the assignment does not ask for, the instructor's cells run with that name changed.
+A notebook with no such clash runs just as it is.
+"""
+
+import ast
+import builtins
+import re
+import symtable
+from collections.abc import Iterable
+
+from IPython.core.inputtransformer2 import TransformerManager
+from nbformat import NotebookNode
+from nbgrader import utils
+
+SUFFIX = "_of_the_tests"
+_CELL_MAGIC = re.compile(r"(\s*%%.*\n)?")
+# Names on these lines cannot be changed: a magic's line is text, and `import a.b` has no form with `as`.
+_FIXED_LINE = re.compile(r"^[ \t]*(?:%\w|import \w+\.).*", re.MULTILINE)
+_STAR_IMPORT = re.compile(r"^from \S+ import \*", re.MULTILINE)
+
+
+def parse(source: str) -> ast.Module:
+    """A cell as Python, with IPython's additions translated. It is empty if the cell is not valid code."""
+    try:
+        return ast.parse(TransformerManager().transform_cell(_CELL_MAGIC.sub("", source, count=1)))
+    except (SyntaxError, ValueError, RecursionError):
+        return ast.parse("")
+
+
+def _globals(sources: Iterable[str]) -> list[symtable.Symbol]:
+    """The names at the top level of some cells, and the global names in their functions."""
+    tables = []
+    for source in sources:
+        try:
+            tables.append(symtable.symtable(ast.unparse(parse(source)), "cell", "exec"))
+        except SyntaxError:
+            continue
+    for table in tables:
+        tables += table.get_children()
+    return [symbol for table in tables for symbol in table.get_symbols() if symbol.is_global()]
+
+
+def _bound(sources: Iterable[str]) -> dict[str, bool]:
+    """The global names that some cells set, each with whether it names a function or a class."""
+    return {s.get_name(): s.is_namespace() for s in _globals(sources) if s.is_assigned() or s.is_imported()}
+
+
+def _rename(node: ast.AST, names: set[str], in_functions: set[str]) -> None:
+    """Add the suffix to these names, except where they are a function's parameters or a class's members."""
+    if isinstance(node, ast.Name) and node.id in names:
+        node.id += SUFFIX
+    elif isinstance(node, ast.alias):
+        node.asname = name + SUFFIX if (name := node.asname or node.name) in names else node.asname
+    elif isinstance(node, ast.Global | ast.Nonlocal):
+        node.names = [name + SUFFIX * (name in names) for name in node.names]
+    elif getattr(node, "name", None) in names:
+        vars(node)["name"] += SUFFIX
+    in_body = (names, in_functions)
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
+        inner = in_functions - {part.arg for part in ast.walk(node.args) if isinstance(part, ast.arg)}
+        in_body = (inner, inner)
+    elif isinstance(node, ast.ClassDef):
+        in_body = (names - _bound(map(ast.unparse, node.body)).keys(), in_functions)
+    for field, value in ast.iter_fields(node):
+        for child in value if isinstance(value, list) else [value]:
+            if isinstance(child, ast.AST):
+                _rename(child, *(in_body if field == "body" else (names, in_functions)))
+
+
+def _clashes(cells: list[NotebookNode], solution: list[str]) -> set[str]:
+    fixed = [cell.source for cell in cells if utils.is_locked(cell)]
+    own = [cell.source for cell in cells if not utils.is_locked(cell)]
+    of_tests = _bound(cell.source for cell in cells if utils.is_locked(cell) and utils.is_grade(cell)).keys()
+    built_in = {symbol.get_name() for symbol in _globals(fixed)} & vars(builtins).keys()
+    names = _bound(fixed).keys() | built_in
+    if not any(map(_STAR_IMPORT.search, own)):
+        names &= _bound(own).keys() | (built_in & of_tests)
+    # The solution shows which names are meant to be shared: those it sets, and those it reads from a test.
+    shared = _bound(solution).keys() | ({symbol.get_name() for symbol in _globals(solution)} & of_tests)
+    return names - shared - set(re.findall(r"\w+", " ".join(_FIXED_LINE.findall("\n".join(fixed)))))
+
+
+def separate_names(cells: list[NotebookNode], solution: list[str]) -> dict[int, tuple[str, str]]:
+    """For each code cell, by its position: the code to run unseen before it, and the code to run for it."""
+    code = {index: cell for index, cell in enumerate(cells) if cell.cell_type == "code"}
+    clashes = _clashes(list(code.values()), solution)
+    before = "".join(f"{name}{SUFFIX} = {name}\n" for name in clashes & vars(builtins).keys())
+    scripts, students = {}, dict[str, bool]()
+    for index, cell in code.items():
+        scripts[index], before = (before, cell.source), ""
+        if not utils.is_locked(cell):
+            students |= dict.fromkeys(
+                clashes - students.keys() if _STAR_IMPORT.search(cell.source) else [], False
+            )
+            students |= _bound([cell.source])
+        elif clashes & set(re.findall(r"\w+", cell.source)) and (tree := parse(cell.source)).body:
+            _rename(tree, clashes, clashes)
+            magic = "".join(_CELL_MAGIC.findall(cell.source)[:1])
+            scripts[index] = (scripts[index][0], magic + ast.unparse(tree))
+            # The student may use what this cell sets. A test replaces nothing of theirs, and given code none
+            # of their functions.
+            for name in clashes & _bound([cell.source]).keys() - vars(builtins).keys():
+                if name not in students or not (utils.is_grade(cell) or students[name]):
+                    before += f"{name} = {name}{SUFFIX}\n"
+    return scripts

@@ -1,0 +1,56 @@
+"""When graded work turns up in another student folder, its marks and comments go with it."""
+
+import os
+
+from nbgrader import api
+
+from nnlib.teaching._assignments import Assignment, read_source
+from nnlib.teaching._course import Course, remove_folder
+from nnlib.teaching._repair import own_work
+from nnlib.teaching._roster import read_roster, write_roster
+from nnlib.teaching._submissions import StudentFolder
+
+
+def follow_renames(course: Course, assignments: list[Assignment], folders: dict[str, StudentFolder]) -> None:
+    with course.gradebook() as gradebook:
+        for assignment in assignments:
+            graded = {entry.student_id: entry for entry in gradebook.assignment_submissions(assignment.name)}
+            holders = {name for name, folder in folders.items() if folder.holds(assignment)}
+            for old in sorted(graded.keys() - holders):
+                paths = (course.autograded / old / assignment.name).glob("*.ipynb")
+                work = [own_work(read_source(path)) for path in paths]
+                found = [
+                    new for new in sorted(holders - graded.keys()) if _holds(folders[new], assignment, work)
+                ]
+                by_hand = any(g.manual_score is not None for nb in graded[old].notebooks for g in nb.grades)
+                # Blank notebooks are all alike. Which is whose matters only if there is a hand mark.
+                if len(found) == 1 or (found and not by_hand):
+                    graded[found[0]] = graded[old]
+                    _move(course, gradebook, graded[old], found[0], certain=len(found) == 1)
+
+
+def _holds(folder: StudentFolder, assignment: Assignment, work: list[list[str]]) -> bool:
+    versions = folder.submission(assignment).versions.values()
+    return any(own_work(version.notebook) in work for several in versions for version in several)
+
+
+def _move(
+    course: Course, gradebook: api.Gradebook, entry: api.SubmittedAssignment, new: str, certain: bool
+) -> None:
+    old, assignment = entry.student_id, entry.name
+    entry.student = gradebook.update_or_create_student(new)
+    gradebook.db.commit()
+    os.renames(course.autograded / old / assignment, course.autograded / new / assignment)
+    remove_folder(course.feedback / old / assignment)
+    if record := course.memory["graded"].pop(f"{old}/{assignment}", None):
+        course.memory["graded"][f"{new}/{assignment}"] = record
+    course.remember()
+    if not (course.submitted / old).exists():
+        if certain:
+            roster = read_roster(course).items()
+            write_roster(
+                course, {key: (name, new if place == old else place) for key, (name, place) in roster}
+            )
+        if not gradebook.student_submissions(old):
+            gradebook.remove_student(old)
+    print(f"{new} holds the {assignment} that was graded as {old}, so its marks have moved there.")
