@@ -7,5 +7,6 @@ from nnlib.widgets._neuron import neuron
 from nnlib.widgets._pad import drawing_pad
 from nnlib.widgets._playground import playground
 from nnlib.widgets._spiral import spiral
+from nnlib.widgets._threshold import threshold
 
-__all__ = ["backprop", "drawing_pad", "filters", "interval", "neuron", "playground", "spiral"]
+__all__ = ["backprop", "drawing_pad", "filters", "interval", "neuron", "playground", "spiral", "threshold"]
