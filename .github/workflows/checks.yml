@@ -45,4 +45,4 @@ jobs:
       - name: Check the pages in the runner's browser
         run: |
           .venv/bin/python -m uv pip install --python .venv/bin/python -c tools/extras.txt playwright
-          .venv/bin/python -m pytest tests/site -m ""
+          .venv/bin/python -m pytest tests/site

@@ -38,6 +38,13 @@ def _pack_course(root: Path, target: Path) -> None:
         packed.write(parts.HERE / "in_the_browser.py", "in_the_browser.py")
 
 
+def point_downloads(pages: Path, install_from: str) -> None:
+    for download in pages.glob("_downloads/*/*.ipynb"):
+        notebook = nbformat.read(download, as_version=4)
+        put_first_cell(notebook, install_from)
+        nbformat.write(notebook, download)
+
+
 def _finish(root: Path, pages: Path, install_from: str | None) -> None:
     (pages / "index.html").write_text(_FRONT_DOOR, encoding="utf-8")
     # Without this, GitHub Pages leaves out the folders whose names start with an underscore.
@@ -47,10 +54,8 @@ def _finish(root: Path, pages: Path, install_from: str | None) -> None:
     parts.npm("exec", "--offline", "--", "pagefind", f"--site={pages}", *_SEARCH)
     # The theme loads Sphinx's own index with every page, and nothing reads it.
     (pages / "searchindex.js").write_text("")
-    for download in pages.glob("_downloads/*/*.ipynb") if install_from else []:
-        notebook = nbformat.read(download, as_version=4)
-        put_first_cell(notebook, install_from)
-        nbformat.write(notebook, download)
+    if install_from:
+        point_downloads(pages, install_from)
 
 
 def build(root: Path, site: Path, install_from: str | None = None) -> bool:

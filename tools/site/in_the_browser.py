@@ -81,18 +81,12 @@ def _ready_for(name: str, source: str) -> dict[str, Any]:
     return names
 
 
-def _stopped(error: BaseException, source: str) -> str:
-    text = "".join(traceback.format_exception_only(error))
-    lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.name == "<module>"]
-    if isinstance(error, SyntaxError):
-        return text.replace('  File "<answer>", line', "Line")
+def _stopped(error: BaseException) -> str:
+    text = re.sub(r'  File "<answer.*>", line', "Line", "".join(traceback.format_exception_only(error)))
     if isinstance(error, NameError):
         text += "The lesson's own variables are not here. Make in the box whatever your answer needs."
-    return (
-        f"Line {lines[0]}: {source.splitlines()[lines[0] - 1].strip()}\n{text}"
-        if lines and lines[0]
-        else text
-    )
+    theirs = [at for at in traceback.extract_tb(error.__traceback__) if at.filename.startswith("<answer")]
+    return f"Line {theirs[-1].lineno}: {theirs[-1].line}\n{text}" if theirs else text
 
 
 def _check(name: str, source: str) -> Reply:
@@ -103,7 +97,7 @@ def _check(name: str, source: str) -> Reply:
             names = _ready_for(name, source)
             _run(source, names)
         except (Exception, SystemExit) as error:
-            reply = {"error": _stopped(error, source)}
+            reply = {"error": _stopped(error)}
         else:
             missing = {"error": f"Keep the name {mine}, since that is what gets checked."}
             reply = _shown(check(name, names[mine])) if mine in names else missing

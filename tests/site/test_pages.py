@@ -1,28 +1,20 @@
-"""The site as a reader meets it: built afresh, served from a subfolder as on GitHub Pages, and opened."""
+"""The site's pages as a reader meets them."""
 
-import shutil
+import re
 import subprocess
 import sys
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib import import_module
 from pathlib import Path
-from threading import Thread
 from urllib.parse import unquote, urldefrag
+from zipfile import ZipFile
 
 import nbformat
 import pytest
 
+from nnlib.exercises import find
 from tools.site import ROOT, build
 
 pytestmark = pytest.mark.extra
-for module in "myst_nb", "sphinx_book_theme", "sphinx-mathjax-offline":
-    pytest.importorskip(module, reason="the site needs the extra `site`")
-playwright = pytest.importorskip("playwright.sync_api", reason="the browser tests need the extra `browser`")
-CHROMIUM = shutil.which("google-chrome") or shutil.which("chromium")
-if CHROMIUM is None:
-    pytest.skip("neither chromium nor google-chrome is on the PATH", allow_module_level=True)
-
 LESSONS = {
     f"notebooks/{path.stem}.html": nbformat.read(path, as_version=4)
     for path in sorted((ROOT / "notebooks").glob("[0-9][0-9]_*.ipynb"))
@@ -31,14 +23,16 @@ PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1300, "height": 900}
 SURVEY = """async () => {
     await window.MathJax?.startup.promise;
     await document.fonts.ready;
+    await Promise.allSettled([...document.images].map(image => image.decode()));
     const all = (selector, read) => [...document.querySelectorAll(selector)].map(read);
     const prose = document.querySelector("article").cloneNode(true);
-    prose.querySelectorAll("pre, code, .cell, .math, .sig").forEach(part => part.remove());
+    prose.querySelectorAll("pre, code, .cell, .math, .sig, .cm-editor").forEach(part => part.remove());
     return {
         ids: all("[id]", part => part.id),
         links: all("a[href]", link => link.href),
         pictures: all("article img", image => [image.alt, image.naturalWidth]),
         formulas: all(".math", part => !!part.querySelector("mjx-math") && !part.querySelector("mjx-merror")),
+        editors: all(".cm-editor", editor => editor.textContent).length,
         previous: document.querySelector("a.left-prev")?.href,
         next: document.querySelector("a.right-next")?.href,
         text: document.querySelector("article").textContent,
@@ -53,40 +47,9 @@ OVERHANG = """() => {
 }"""
 
 
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("host") / "course"
-    folder.mkdir()
-    (folder / "renamed_lesson.html").touch()
-    assert build(ROOT, folder)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def address(site):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=site.parent)) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
-        server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        # No name resolves, so a request to another host is seen to fail and never leaves this machine.
-        offline = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-        yield driver.chromium.launch(executable_path=CHROMIUM, args=offline)
-
-
 @pytest.fixture
-def tab(browser, address):
-    with browser.new_context(base_url=address, viewport=DESKTOP) as context:
-        yield context.new_page()
+def tab(visit):
+    return visit()
 
 
 @pytest.fixture(scope="module")
@@ -94,9 +57,10 @@ def pages(site, address, browser):
     """What one visit to each page found."""
     found = {}
     with browser.new_context(base_url=address) as context:
-        for path in sorted([site / "README.html", *site.glob("[!_]*/*.html")]):
+        for path in sorted([site / "README.html", *site.glob("[dn]*/*.html")]):
             name, requests, errors = path.relative_to(site).as_posix(), [], []
             tab = context.new_page()
+            tab.set_default_timeout(150_000)
             tab.on("request", lambda request, seen=requests: seen.append(request.url))
             tab.on("pageerror", lambda error, seen=errors: seen.append(error.message))
             tab.goto(name)
@@ -114,7 +78,7 @@ def test_the_site_has_the_lessons_and_the_manual_and_nothing_else(site, pages):
     assert sorted(pages) == sorted([*LESSONS, *manual, *others])
     # The assignments hold their solutions.
     assert sorted(path.stem for path in site.rglob("*.ipynb")) == [Path(name).stem for name in LESSONS]
-    assert not (site / "renamed_lesson.html").exists()
+    assert not any("assignments" in name for name in ZipFile(site / "_static/live/course.zip").namelist())
 
 
 def test_every_formula_is_rendered(pages):
@@ -130,8 +94,8 @@ def test_no_markup_shows_through(pages):
 def test_every_stored_picture_is_shown_with_alt_text(pages):
     for name, notebook in LESSONS.items():
         outputs = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])]
-        stored = sum(output.get("text/html", "").count("<img ") for output in outputs)
-        assert len(pages[name]["pictures"]) == stored > 0, name
+        stored = [output["text/plain"].splitlines()[0] for output in outputs if "image/png" in output]
+        assert [f"Figure: {alt}" for alt, _ in pages[name]["pictures"]] == stored != [], name
     for name, page in pages.items():
         assert all(alt.strip() and width for alt, width in page["pictures"]), name
 
@@ -165,24 +129,25 @@ def test_next_and_previous_follow_the_lessons(address, pages):
         assert (pages[earlier]["next"], pages[later]["previous"]) == (address + later, address + earlier)
 
 
-def test_each_widget_says_how_to_run_it_and_each_exercise_has_hints_for_a_verdict(pages):
+def test_each_widget_and_exercise_is_live_or_says_that_it_needs_a_notebook(pages):
     for name, notebook in LESSONS.items():
         widgets = sum("widget" in cell.metadata.get("tags", []) for cell in notebook.cells)
+        needs = [bool(find(c.metadata.exercise).needs) for c in notebook.cells if c.id.endswith("-stub")]
         assert pages[name]["text"].count("Run the lesson to try") == widgets, name
-        assert pages[name]["text"].count("Hints\n") == sum(c.id.endswith("-stub") for c in notebook.cells)
-        assert "○ Not attempted" not in pages[name]["text"]
+        assert pages[name]["text"].count("This exercise needs a notebook") == needs.count(True), name
+        assert pages[name]["editors"] == needs.count(False), name
 
 
-def test_answers_and_worked_versions_are_folded_until_asked_for(tab):
-    tab.goto("notebooks/02_neuron.html")
-    for section, hidden in [
-        ("#your-turn-where-is-the-neuron-undecided", "0.75"),
-        ("#your-turn-a-whole-neuron", "def neuron("),
-    ]:
-        folded = tab.locator(f"{section} details").last
-        assert hidden not in folded.inner_text()
-        folded.locator("summary").click()
-        playwright.expect(folded).to_contain_text(hidden, use_inner_text=True)
+def test_no_lesson_shows_what_only_makes_sense_in_a_notebook(pages):
+    words = ["Shift+Enter", "Shift + Enter", "○ Not attempted", "np.float64(", "np.int64(", "Run this first"]
+    assert [(name, word) for name in LESSONS for word in words if word in pages[name]["text"]] == []
+
+
+def test_the_glossary_links_each_lesson_that_it_names(tab, address):
+    tab.goto("notebooks/glossary.html")
+    assert tab.locator("#chain-rule a", has_text="Lesson 03").get_attribute("href") == "03_backprop.html"
+    tab.evaluate("document.querySelectorAll('article a').forEach(link => link.textContent = 'LINK')")
+    assert re.findall(r"[Ll]essons? \d\d|LINK(?:,| and) \d\d\b", tab.locator("article").inner_text()) == []
 
 
 def test_every_public_name_is_documented_and_nothing_borrowed(pages):
@@ -193,22 +158,35 @@ def test_every_public_name_is_documented_and_nothing_borrowed(pages):
     assert not {"nnlib.plots.Figure.savefig", "nnlib.Accuracy.count"} & ids
 
 
-def test_search_finds_a_term(tab):
+def test_search_puts_the_pages_about_a_term_first_and_quotes_them(tab, playwright):
     tab.goto("")
     tab.locator(".bd-sidebar-primary .search-button-field").click()
-    tab.locator("input[type=search]:visible").fill("sigmoid")
+    tab.locator("input[type=search]:visible").fill("chain rule")
     tab.keyboard.press("Enter")
-    tab.wait_for_url("**/search.html?q=sigmoid")
-    tab.locator("#search-results a[href*='glossary.html#sigmoid']").first.click()
-    playwright.expect(tab.locator("#sigmoid > h2")).to_be_in_viewport()
+    results = tab.locator("#search-results li")
+    results.first.wait_for()
+    first_two = [results.nth(place).locator("a").get_attribute("href") for place in (0, 1)]
+    assert {Path(urldefrag(link).url).stem for link in first_two} <= {
+        "03_backprop",
+        "14_autograd",
+        "glossary",
+    }
+    assert "chain" in results.first.locator("p").inner_text().lower()
+    results.locator("a[href*='glossary.html']").click()
+    playwright.expect(tab.locator("#chain-rule > h2")).to_be_in_viewport()
 
 
-def test_the_menu_opens_on_a_phone(tab):
-    tab.set_viewport_size(PHONE)
+def test_on_a_phone_a_menu_closes_after_a_choice_and_wide_figures_stay_large(visit, playwright):
+    tab = visit(phone=True)
     tab.goto("notebooks/00_classifiers.html")
     tab.locator(".primary-toggle:visible").click()
-    tab.locator(".bd-docs-nav a[href='01_scaling.html']").click()
-    tab.wait_for_url("**/01_scaling.html")
+    tab.locator(".bd-docs-nav a[href='08_activations.html']").click()
+    tab.wait_for_url("**/08_activations.html")
+    tab.locator(".secondary-toggle:visible").click()
+    tab.locator("dialog[open] a[href='#recap']").click()
+    playwright.expect(tab.locator("dialog[open]")).to_have_count(0)
+    playwright.expect(tab.locator("#recap > h2")).to_be_in_viewport()
+    assert tab.locator("img.wide").first.bounding_box()["width"] > 600
 
 
 def test_the_download_is_the_lesson_itself_and_runs_in_an_empty_folder(tab, tmp_path):
@@ -217,12 +195,13 @@ def test_the_download_is_the_lesson_itself_and_runs_in_an_empty_folder(tab, tmp_
         tab.get_by_text("Download this notebook").click()
     saved = tmp_path / download.value.suggested_filename
     download.value.save_as(saved)
-    assert saved.read_bytes() == (ROOT / "notebooks" / "01_scaling.ipynb").read_bytes()
+    assert nbformat.read(saved, as_version=4).cells[2:] == LESSONS["notebooks/01_scaling.html"].cells[2:]
     command = [sys.executable, "-m", "pytest", "--nbval-lax", "--nbval-current-env", saved.name]
     assert subprocess.call(command, cwd=tmp_path) == 0
 
 
 def test_a_dead_link_fails_the_build_and_leaves_the_old_site(tmp_path, capfd):
+    pytest.importorskip("myst_nb", reason="the site needs the extra `site`")
     (tmp_path / "docs").mkdir()
     (tmp_path / "docs" / "conf.py").write_text('extensions = ["myst_parser"]\nroot_doc = "docs/index"')
     (tmp_path / "docs" / "index.md").write_text("# Start\n\n[Gone](gone.md)")

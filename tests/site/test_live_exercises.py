@@ -1,0 +1,147 @@
+"""Exercises solved on the page, in Chromium, with every other host blocked."""
+
+import json
+import runpy
+
+import pytest
+
+from nnlib.exercises import Challenge, Coding, catalogue, check, find, progress
+
+pytestmark = pytest.mark.extra
+LESSON = "notebooks/03_backprop.html"
+ENDLESS = "def my_output_deltas(outputs, expecteds):\n    while True:\n        print(outputs)"
+WRONG = (
+    "def my_output_deltas(outputs, expecteds):\n    return (outputs + expecteds) * outputs * (1 - outputs)"
+)
+
+
+def worked(exercise):
+    """The worked answer, under the name that the stub has."""
+    if not isinstance(exercise, Coding):
+        return exercise.solution
+    kind = "class" if exercise.my_name.startswith("My") else "def"
+    return exercise.solution.replace(f"{kind} {exercise.definition.name}", f"{kind} {exercise.my_name}", 1)
+
+
+def box(tab, name):
+    return tab.locator(f"[data-exercise*='\"{name}\"']")
+
+
+def press(place, button):
+    place.get_by_role("button", name=button, exact=True).click()
+
+
+def write(place, source):
+    place.get_by_role("textbox").press("ControlOrMeta+a")
+    place.page.keyboard.insert_text(source)
+
+
+def answer(place, source):
+    write(place, source)
+    press(place, "Check")
+    place.locator(".waiting").wait_for(state="detached")
+    return place.get_by_role("status").first.inner_text()
+
+
+def download(tab, button, folder):
+    with tab.expect_download() as started:
+        press(tab.locator(".my-work"), button)
+    started.value.save_as(folder / started.value.suggested_filename)
+    return folder / started.value.suggested_filename
+
+
+@pytest.mark.parametrize("phone", [False, True], ids=["desktop", "phone"])
+def test_a_reader_solves_lesson_03(phone, visit, playwright, address, tmp_path):
+    expect, tab, requests, errors = playwright.expect, visit(phone), [], []
+    tab.context.on("request", lambda request: requests.append(request.url))
+    tab.on("pageerror", lambda error: errors.append(error.message))
+    tab.goto(LESSON)
+    deltas = box(tab, "backprop.output_deltas")
+    write(deltas, WRONG)
+    assert not any("pyodide" in url for url in requests)
+
+    press(deltas, "Check")
+    expect(deltas).to_contain_text("Loading Python")
+    expect(deltas).to_contain_text("✗ Incorrect")
+    assert "(outputs + expecteds)" in deltas.get_by_role("status").first.inner_text()
+    press(deltas, "Hint")
+    expect(deltas.get_by_role("status").last).to_contain_text("Hint")
+    assert "hint(" not in deltas.inner_text()
+
+    # A loop in the function gets a verdict. One outside it is the reader's to stop.
+    assert "✗ Incorrect" in answer(deltas, ENDLESS)
+    write(deltas, "while True:\n    print(1)")
+    press(deltas, "Check")
+    press(deltas, "Stop")
+    expect(deltas).to_contain_text("Stopped")
+
+    exercises = [exercise for exercise in catalogue()["03_backprop"] if not isinstance(exercise, Challenge)]
+    for exercise in exercises:
+        source = worked(exercise).replace("    return ", "    # mine\n    return ", 1)
+        assert "✓ Correct" in answer(box(tab, exercise.name), source), exercise.name
+    assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    # A later wrong try stays in its box through a reload, and loses nothing.
+    assert "✗ Incorrect" in answer(deltas, WRONG)
+    tab.reload()
+    expect(deltas).to_contain_text("You have solved this one")
+    expect(deltas.get_by_role("textbox")).to_contain_text("outputs + expecteds")
+
+    tab.goto("notebooks/04_iris.html")
+    module = download(tab, "Download my_network.py", tmp_path)
+    assert module.read_text("utf-8").count("# mine") == sum(isinstance(e, Coding) for e in exercises)
+    assert check("backprop.backprop", runpy.run_path(module)["backprop"]).status == "correct"
+    download(tab, "Download my answers", tmp_path)
+    assert {progress(tmp_path).states[exercise.name] for exercise in exercises} == {"right"}
+    assert errors == [] and all(
+        url.removeprefix("blob:").startswith(("data:", address[:17])) for url in requests
+    )
+
+
+def test_the_box_works_by_keyboard_and_later_lessons_run_the_readers_code(visit, playwright):
+    expect, tab = playwright.expect, visit()
+    tab.goto(LESSON)
+    deltas = box(tab, "backprop.output_deltas")
+    deltas.get_by_role("textbox").press("ControlOrMeta+a")
+    typed = "def my_output_deltas(a, b):\nprint('<b>mine</b>')\nreturn (a - b) * a * (1 - a)"
+    tab.keyboard.type(typed)
+    tab.keyboard.press("Control+Enter")
+    expect(deltas).to_contain_text("✓ Correct")
+    tab.keyboard.press("Escape")
+    tab.keyboard.press("Tab")
+    expect(deltas.get_by_role("button", name="Check")).to_be_focused()
+    press(deltas, "Start again")
+    expect(deltas.get_by_role("textbox")).to_contain_text("...")
+    press(deltas, "Undo")
+    expect(deltas.get_by_role("textbox")).to_contain_text("(a - b)")
+
+    tab.goto("notebooks/04_iris.html")
+    said = answer(box(tab, "iris.predict"), "output_deltas(np.ones(1), np.ones(1))")
+    assert "<b>mine</b>" in said and "Keep the name my_predict" in said
+
+
+def test_a_failed_load_says_so_and_can_be_tried_again(visit):
+    tab = visit()
+    tab.context.route("**/pyodide.asm.wasm", lambda route: route.abort())
+    tab.goto(LESSON)
+    deltas = box(tab, "backprop.output_deltas")
+    assert "Check your connection" in answer(deltas, WRONG)
+    tab.context.unroute("**/pyodide.asm.wasm")
+    assert "✗ Incorrect" in answer(deltas, WRONG)
+
+
+def test_every_worked_answer_that_can_run_there_passes_there(visit):
+    tab = visit()
+    tab.goto(LESSON)
+    ask = "async request => (await import('../_static/live/python.js')).ask(request, () => {})"
+    live = [
+        e for lesson in catalogue().values() for e in lesson if not isinstance(e, Challenge) and not e.needs
+    ]
+    replies = {
+        e.name: tab.evaluate(ask, {"button": "check", "name": e.name, "source": worked(e)}) for e in live
+    }
+    assert find("backprop.train") in live
+    failed = {
+        name: reply for name, reply in replies.items() if reply.get("status") != "correct" or reply["printed"]
+    }
+    assert not failed, json.dumps(failed, indent=1)
