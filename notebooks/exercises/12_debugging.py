@@ -757,7 +757,8 @@ EXERCISES = [
         ''',
         reasoning="Scaled training columns have a mean of 0, so new rows from the same source should too. "
         "Mirrored pictures move the means several times as far as ordinary ones do, and no labels were "
-        "needed to see it. But a page of sevens moves them further still, and is read well. Drift says that the rows "
-        "have changed, which is a reason to label a few and look, and not proof that the answers are wrong.",
+        "needed to see it. But a page of sevens moves them further still, and is read well. "
+        "Drift says that the rows have changed, which is a reason to label a few and look, and not proof "
+        "that the answers are wrong.",
     ),
 ]

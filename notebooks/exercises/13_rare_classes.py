@@ -409,8 +409,8 @@ EXERCISES = [
             "It flags the same share of the noise as before. How many false alarms is that now?",
             "There are 90 catches and 100 false alarms.",
         ],
-        reasoning="It flags 90 pulsars and 100 noise signals, so a little under half of its flags are real. Precision belongs to a "
-        "classifier and a mix of classes together.",
+        reasoning="It flags 90 pulsars and 100 noise signals, so a little under half of its flags are "
+        "real. Precision belongs to a classifier and a mix of classes together.",
     ),
     Coding(
         name="rare_classes.cheapest_threshold",

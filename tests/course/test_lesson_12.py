@@ -80,6 +80,7 @@ def test_printing_a_case_does_not_show_its_fault(lesson):
     assert len({re.sub("0x[0-9a-fA-F]+", "", repr(parts)) for parts in lesson["cases"].values()}) == 1
 
 
+@pytest.mark.slow
 def test_a_run_that_blows_up_reads_the_same_after_a_change_in_the_last_digits(lesson):
     """Otherwise its chart would differ from processor to processor, and from learner to learner."""
     for letter in "BDG":

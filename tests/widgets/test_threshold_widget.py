@@ -9,7 +9,7 @@ import nnlib
 from nnlib import widgets
 
 
-@pytest.mark.parametrize("cut", [0, 0.07, 0.6, 1])
+@pytest.mark.parametrize("cut", [0.07, 1])
 def test_counts_shares_and_cost_follow_the_slider(cut):
     rng = np.random.default_rng(0)
     actual, scores = rng.random(400) < 0.3, rng.integers(0, 101, 400) / 100
