@@ -56,7 +56,7 @@ def loose_quotes(notebook: NotebookNode) -> Iterator[str]:
     anywhere = "\n".join(f"{_printed(cell)}\n{_code_and_captions(cell.source)[0]}" for cell in code)
     latest = ""
     for cell in notebook.cells:
-        if "exercise" in cell.metadata:
+        if "exercise" in cell.metadata or cell.get("id") == "worked-answers":
             continue
         if cell.cell_type == "code":
             latest, prose = _printed(cell) or latest, _code_and_captions(cell.source)[1]

@@ -65,6 +65,8 @@ def refresh(path: Path) -> None:
         # A stored widget has no kernel behind it, and would open as an error message.
         if "widget" in cell.metadata.get("tags", []):
             cell.outputs = []
+        for output in cell.get("outputs", []):  # So would a progress bar, of which the text form stays.
+            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
     notebook.metadata.update(_METADATA)
     path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
     if picture := readme_picture(notebook):

@@ -86,3 +86,8 @@ def test_one_hot_names_an_unknown_label_and_refuses_repeated_classes():
         nnlib.one_hot([1, 2, 3], [0, 1, 2])
     with pytest.raises(ValueError, match="each class once"):
         nnlib.one_hot([1, 1, 2], [1, 1, 2])
+
+
+@pytest.mark.parametrize(("share", "rows"), [(0.2, 36), (0.3, 53), (0.001, 1)])
+def test_a_fraction_of_the_rows_is_rounded_to_the_nearest_count(share, rows):
+    assert len(nnlib.split(nnlib.load_wine(), share)[1]) == rows

@@ -208,3 +208,36 @@ def test_a_row_with_weight_two_counts_as_two_rows(shuffle):
 def test_bad_row_weights_are_named(counts):
     with pytest.raises(ValueError, match="row_weights must be 12 numbers"):
         Network([4, 3], 0.3).train(INPUTS, EXPECTEDS, row_weights=counts)
+
+
+def test_leaky_relu_lets_a_hundredth_through():
+    assert_allclose(nnlib.ACTIVATIONS["leaky_relu"].function(np.array([-2.0, 3.0])), [-0.02, 3])
+
+
+def test_large_weights_that_stay_put_have_not_diverged():
+    network = Network([4, 3], 0.3)
+    network.weights = [np.full((4, 3), 1e6)]
+    assert np.isfinite(network.train(INPUTS, EXPECTEDS)).all()
+
+
+def test_a_confident_mistake_costs_its_full_cross_entropy():
+    network = Network([1, 2], 0.1, loss="cross_entropy")
+    network.weights = [[[0, 50]]]
+    assert_allclose(network.train([1], [1, 0]), [50])
+
+
+def test_an_interrupt_leaves_the_weights_the_shuffling_and_the_optimiser_as_they_were():
+    calls = []
+
+    def slope(sums):
+        calls.append(sums)
+        if len(calls) == 8:
+            raise KeyboardInterrupt
+        return nnlib.sigmoid_slope(sums)
+
+    options = {"seed": 0, "bias": True, "optimizer": "adam", "shuffle": True}
+    stopped = Network([4, 5, 3], 0.1, activation=(nnlib.sigmoid, slope), **options)
+    with pytest.raises(KeyboardInterrupt):
+        stopped.train(INPUTS, EXPECTEDS)
+    fresh = Network([4, 5, 3], 0.1, **options)
+    assert_array_equal(stopped.train(INPUTS, EXPECTEDS), fresh.train(INPUTS, EXPECTEDS))

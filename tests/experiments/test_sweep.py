@@ -107,3 +107,9 @@ def test_the_older_spellings_give_the_same_results():
     assert len(nnlib.folds(iris, count=3)) == len(nnlib.folds(iris, folds=3)) == 3
     with pytest.raises(ValueError, match="Give only layer_structure"):
         nnlib.cross_validate(iris, layers=[4, 3], layer_structure=[4, 3], **rest)
+
+
+def test_of_equal_settings_the_first_is_best():
+    grid = {"learning_rate": [0.3, 0.1, 0.2]}
+    table = nnlib.sweep(nnlib.load_iris(), grid, layer_structure=[4, 3], epochs=0, folds=2, seed=0)
+    assert len(set(table.means)) == 1 and table.best == {"learning_rate": 0.3}

@@ -5,6 +5,7 @@ import pytest
 
 import nnlib
 from nnlib import plots
+from nnlib.autograd import Value
 from nnlib.plots import _figure
 
 
@@ -26,6 +27,7 @@ PICTURES = {
     "heat_map": lambda v: plots.heat_map(v.reshape(4, 4), "abcd", "efgh", form="{:.2f}"),
     "confusion": lambda v: plots.confusion((v * 160).round().reshape(4, 4), "abcd"),
     "images": lambda v: plots.images(v.reshape(4, 4), "abcd"),
+    "graph": lambda v: plots.graph(Value(v[5], "x") * 2 + 1),
     "network": lambda v: plots.network([2, 2], weights=[v[4:8].reshape(2, 2)], values=[v[:2]], active=1),
 }
 VALUES = np.arange(16) / 16
@@ -106,3 +108,16 @@ def test_letters_that_the_font_lacks_get_one_plain_remark(capsys):
 def test_a_live_figure_is_a_png_as_well_as_html():
     forms = plots.bars({"a": 1}, alt="One bar.")._repr_mimebundle_()
     assert b64decode(forms["image/png"]).startswith(b"\x89PNG") and forms["image/png"] in forms["text/html"]
+
+
+def test_bands_and_ranges_hold_the_middle_eighty_per_cent():
+    runs = np.arange(101.0)
+    band = plots.bands([0, 1], np.column_stack([runs, runs])).ax.collections[0]
+    assert set(band.get_paths()[0].vertices[:, 1]) == {10, 90}
+    assert plots.ranges({"a": runs}).ax.collections[0].get_segments()[0][:, 0].tolist() == [10, 90]
+
+
+def test_a_confusion_matrix_has_the_true_classes_down_the_side():
+    ax = plots.confusion(nnlib.confusion_matrix(["a", "a"], ["b", "b"]), ["a", "b"]).ax
+    (count,) = [text for text in ax.texts if text.get_text() == "2"]
+    assert (count.get_position(), ax.get_ylabel()) == ((1, 0), "true class")
