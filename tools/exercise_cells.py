@@ -8,6 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from nnlib.exercises import Challenge, Coding, catalogue, find
 
 WORKED_ANSWERS = "worked-answers"  # the id of the cell that ends each lesson
+_IMPORT_WITHOUT_USE = r"(?m)^(from nnlib.exercises import check, .*solution)$"
 _INTRODUCTION = (
     "## Worked answers\n\nEach of these is one right answer among many, so yours may look different. "
     "You will get the most from one after you have tried the exercise yourself."
@@ -43,10 +44,6 @@ def worked_answers(names: list[str]) -> NotebookNode:
     return new_markdown_cell("\n\n".join(parts), id=WORKED_ANSWERS)
 
 
-def _importing_use(source: str) -> str:
-    return re.sub("^(from nnlib.exercises import check, .*solution)$", r"\1, use", source, flags=re.MULTILINE)
-
-
 def with_exercises(cells: list[NotebookNode]) -> list[NotebookNode]:
     """The cells, with those that name an exercise in their metadata and the worked answers written afresh."""
     written: list[NotebookNode] = []
@@ -60,6 +57,6 @@ def with_exercises(cells: list[NotebookNode]) -> list[NotebookNode]:
             written += exercise_cells(name)
     if not names:
         return written
-    first = next(cell for cell in written if cell.cell_type == "code")
-    first.source = _importing_use(first.source)
+    for cell in written:
+        cell.source = re.sub(_IMPORT_WITHOUT_USE, r"\1, use", cell.source)
     return [*written, worked_answers(names)]

@@ -1,16 +1,18 @@
 """Check an answer to an exercise, ask for a hint, and run your own functions in the lessons."""
 
+from __future__ import annotations
+
 from collections import Counter
 from typing import Any
 
 from nnlib import _checks
-from nnlib.exercises._define import Case, Challenge, Coding, Mistake, Prediction, catalogue, find, registered
+from nnlib.exercises._define import Case, Challenge, Coding, Mistake, Prediction, catalogue, find
 from nnlib.exercises._export import export
 from nnlib.exercises._judge import judge_function, judge_prediction
-from nnlib.exercises._notes import Code, Note, Verdict
+from nnlib.exercises._notes import Code, Help, Note, Verdict
 from nnlib.exercises._progress import progress
-from nnlib.exercises._saved import save
-from nnlib.exercises._use import keep, use
+from nnlib.exercises._register import register
+from nnlib.exercises._use import use
 
 __all__ = [
     "Case",
@@ -31,11 +33,7 @@ __all__ = [
 ]
 
 _hints_asked: Counter[str] = Counter()
-
-
-def register(exercise: Coding | Prediction | Challenge) -> None:
-    """Add an exercise of your own."""
-    registered[exercise.name] = exercise
+_repairs: dict[str, str] = {}  # for each exercise, the change that would mend the last answer
 
 
 def _checkable(name: str) -> Coding | Prediction:
@@ -46,33 +44,80 @@ def _checkable(name: str) -> Coding | Prediction:
 
 
 def check(name: str, answer: Any) -> Verdict:
-    """Judge a function or a prediction. A wrong answer gets an explanation, never an exception."""
+    """Judge a function or a prediction. A wrong answer gets an explanation, never an exception.
+
+    A right function is saved, and from then on it is the one that `use` runs.
+
+    Parameters
+    ----------
+    name : str
+        The exercise, such as ``"scaling.min_max"``.
+    answer : function or value
+        Your function itself, not called; or the value that you predict.
+
+    Returns
+    -------
+    Verdict
+        Shows itself, and has `status`, `message` and `line`.
+
+    Examples
+    --------
+    >>> check("scaling.outside", 1.5).status
+    'correct'
+    """
     exercise = _checkable(name)
     if isinstance(exercise, Coding):
         verdict = judge_function(exercise, answer)
-        if verdict.status == "correct":
-            keep(exercise, answer)
-            return verdict
     else:
         verdict = judge_prediction(exercise, answer)
-    if verdict.status != "not attempted":
-        save(name, verdict.status)
+    _repairs[name] = verdict._repair
     return verdict
 
 
 def hint(name: str, level: int | None = None) -> Note:
-    """A hint. Each call gives a stronger one; `level` picks one by number, from 1."""
+    """Show a hint. Each call gives a stronger one.
+
+    If the last check found your faulty line, the next hint shows how to mend it.
+
+    Parameters
+    ----------
+    name : str
+        The exercise.
+    level : int, optional
+        Pick a hint by its number, from 1.
+
+    Examples
+    --------
+    >>> repr(hint("scaling.min_max", 1)).startswith("Hint 1 of")
+    True
+    """
     hints = _checkable(name).hints
+    if level is None and (repair := _repairs.pop(name, "")):
+        return Help(
+            "A change to your code",
+            ["Take out what is marked `-`, and put in what is marked `+`.", Code(repair)],
+        )
     if level is None:
         _hints_asked[name] += 1
         level = _hints_asked[name]
     level = min(_checks.whole(level, "level"), len(hints))
     more = f'Run `hint("{name}")` again for a stronger one.'
     last = f'That is the last hint. `solution("{name}")` shows the worked answer.'
-    return Note(f"Hint {level} of {len(hints)}", [hints[level - 1], more if level < len(hints) else last])
+    return Help(f"Hint {level} of {len(hints)}", [hints[level - 1], more if level < len(hints) else last])
 
 
 def solution(name: str) -> Note:
-    """The worked answer, with its reasoning."""
+    """Show the worked answer, with its reasoning.
+
+    Parameters
+    ----------
+    name : str
+        The exercise, or a lesson's challenge, such as ``"backprop.challenge"``.
+
+    Examples
+    --------
+    >>> solution("scaling.outside").message.splitlines()[0]
+    'my_answer = 1.5'
+    """
     exercise = find(name)
-    return Note("Worked answer", [Code(exercise.solution), exercise.reasoning])
+    return Help("Worked answer", [Code(exercise.solution), exercise.reasoning])

@@ -64,7 +64,7 @@ class Case(tuple[Any, ...]):
         return tuple(self)
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False)
 class Challenge:
     """The worked answer to a lesson's closing challenge, which `solution` shows and `check` does not judge.
 
@@ -86,7 +86,7 @@ class Challenge:
         self.solution = dedent(self.solution).strip()
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False)
 class Exercise:
     name: str
     title: str
@@ -100,7 +100,7 @@ class Exercise:
         self.task = dedent(self.task).strip()
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False)
 class Prediction(Exercise):
     """An exercise in which the learner names a value.
 
@@ -120,7 +120,8 @@ class Prediction(Exercise):
     @property
     def solution(self) -> str:
         """The worked answer, as a line of code."""
-        return f"my_answer = {self.answer()!r}"
+        with np.printoptions(legacy="1.25"):  # 0.5, not np.float64(0.5)
+            return f"my_answer = {self.answer()!r}"
 
     @property
     def stub(self) -> str:
@@ -128,7 +129,7 @@ class Prediction(Exercise):
         return f'my_answer = ...\n\ncheck("{self.name}", my_answer)'
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False)
 class Coding(Exercise):
     """An exercise in which the learner writes a function.
 
@@ -215,7 +216,7 @@ class Coding(Exercise):
         earlier = {used.definition.name: used.function() for used in map(find_coding, self.uses)}
         ready = {"np": np, "nnlib": nnlib, "sigmoid": nnlib.sigmoid, "sigmoid_slope": nnlib.sigmoid_slope}
         names = ready | earlier | names
-        exec(compile(f"{self.given}\n{self.source(mistake)}", f"<worked {self.name}>", "exec"), names)
+        exec(f"{self.given}\n{self.source(mistake)}", names)
         return names[self.definition.name]
 
 

@@ -15,6 +15,12 @@ def notebook() -> Any:
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
+def listed(words: Sequence[str], quote: str = "") -> str:
+    """As in "a, b and c"."""
+    *first, last = [quote + word + quote for word in words]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 class Code(str):
     """A part of a note that keeps its layout."""
 
@@ -44,13 +50,43 @@ class Note:
         body = "".join(map(_html, self._parts))
         # The classes keep MathJax from reading a learner's dollar signs as a formula.
         box = f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">'
-        return f"{box}<strong>{self._heading}</strong>{body}</div>"
+        return f"{box}<strong>{escape(self._heading)}</strong>{body}</div>"
+
+
+class Help(Note):
+    """A note that a notebook shows at once, wherever it stands in its cell, and so not again at the end."""
+
+    def __init__(self, heading: str, parts: Sequence[str]) -> None:
+        super().__init__(heading, parts)
+        shell = notebook()
+        self._shown_in = shell and shell.execution_count
+        if shell:
+            self._display()
+
+    def _display(self) -> None:
+        from IPython.display import display
+
+        display({"text/plain": repr(self), "text/html": self._repr_html_()}, raw=True)
+
+    def _ipython_display_(self) -> None:
+        if self._shown_in != notebook().execution_count:
+            self._display()
 
 
 class Verdict(Note):
-    """What `check` found. `status` is "correct", "incorrect" or "not attempted"; `message` says why."""
+    """What `check` found.
 
-    def __init__(self, status: str, parts: Sequence[str]) -> None:
+    Attributes
+    ----------
+    status : str
+        "correct", "incorrect" or "not attempted".
+    message : str
+        Why, in words.
+    line : str or None
+        The text of the faulty line, if one was found, or else of the line that raised an error.
+    """
+
+    def __init__(self, status: str, parts: Sequence[str], line: str | None = None, repair: str = "") -> None:
         mark, self._colour = _MARKS[status]
         super().__init__(f"{mark} {status.capitalize()}", parts)
-        self.status = status
+        self.status, self.line, self._repair = status, line, repair

@@ -53,10 +53,6 @@ def progress(folder: str | Path | None = None) -> Progress:
     -------
     Progress
         Shows itself, and has `states`, `last_lesson` and `way_on`.
-
-    Examples
-    --------
-    >>> progress().states["digits.challenge"]  # doctest: +SKIP
     """
     if folder is not None and not Path(folder).is_dir():
         raise ValueError(f"there is no folder called {str(folder)!r}. Give the one that holds your lessons.")

@@ -2,15 +2,17 @@
 
 import ast
 import dis
-import inspect
 import linecache
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from hashlib import sha256
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
+
+from nnlib.exercises._trials import in_a_library
 
 _LONGEST_CONSTANT = 2000
 
@@ -28,11 +30,13 @@ def compiled(source: str, label: str) -> CodeType:
 
 def _own_code(value: Any) -> FunctionType | None:
     """The function itself or, since Python keeps no source for a class made in a notebook, a method."""
-    members = vars(value).values() if isinstance(value, type) else [value]
-    return next((member for member in members if isinstance(member, FunctionType)), None)
+    members = (
+        vars(value).values() if isinstance(value, type) else [value, getattr(value, "__wrapped__", None)]
+    )
+    return next((f for f in members if isinstance(f, FunctionType) and not in_a_library(f.__code__)), None)
 
 
-def source_of(value: Any, name: str) -> str:
+def _source_of(value: Any, name: str) -> str:
     """The function or class as it was typed, moved to the left margin and bound to `name`."""
     function = _own_code(value)
     if function is None:
@@ -47,7 +51,7 @@ def source_of(value: Any, name: str) -> str:
         node
         for node in nodes
         if isinstance(node, ast.ClassDef if isinstance(value, type) else ast.FunctionDef | ast.Lambda)
-        and getattr(node, "name", "<lambda>") == (value.__name__ if value is not function else code.co_name)
+        and getattr(node, "name", "<lambda>") == (value.__name__ if isinstance(value, type) else code.co_name)
         and _first_line(node) <= code.co_firstlineno <= (node.end_lineno or 0)
     ]
     if len(found) != 1:
@@ -58,26 +62,45 @@ def source_of(value: Any, name: str) -> str:
         return f"{name} = {ast.unparse(node) if node.lineno != node.end_lineno else segment}"
     lines = text.split("\n")[_first_line(node) - 1 : node.end_lineno]
     margin = lines[0][: node.col_offset]
-    return renamed("\n".join(line.removeprefix(margin) for line in lines), {node.name: name}, uses=False)
+    return renamed("\n".join(line.removeprefix(margin) for line in lines), {node.name: name})
 
 
 def _first_line(node: Any) -> int:
     return min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
 
 
-def renamed(source: str, names: dict[str, str], uses: bool = True) -> str:
-    """`source` with new names for what it defines and, with `uses`, for what it uses. Comments stay."""
+def statements(source: str) -> list[str]:
+    """The text of each statement at the left margin."""
+    lines = source.split("\n")
+    return ["\n".join(lines[_first_line(node) - 1 : node.end_lineno]) for node in ast.parse(source).body]
+
+
+def defined_in(source: str) -> list[str]:
+    """The names that the statements at the left margin define."""
+    names = []
+    for node in ast.parse(source).body:
+        match node:
+            case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Assign([ast.Name(name)]):
+                names.append(name)
+            case ast.Import(aliases) | ast.ImportFrom(_, aliases):
+                names += [alias.asname or alias.name for alias in aliases]
+    return names
+
+
+def renamed(source: str, names: dict[str, str]) -> str:
+    """`source` with new names for what it defines and uses. Its comments and layout stay."""
     tree, lines = ast.parse(source), source.encode().split(b"\n")
-    places = [
-        (node.lineno, node.col_offset, node.id) for node in ast.walk(tree) if isinstance(node, ast.Name)
-    ]
-    places = places if uses else []
+    places = [(n.lineno, n.col_offset, n.id, "{}") for n in ast.walk(tree) if isinstance(n, ast.Name)]
     for node in tree.body:
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            places.append((node.lineno, len("def"), node.name))
-    for row, column, old in sorted(places, reverse=True):
-        before, after = lines[row - 1][:column], lines[row - 1][column:]
-        lines[row - 1] = before + after.replace(old.encode(), names.get(old, old).encode(), 1)
+            places.append((node.lineno, lines[node.lineno - 1].index(b" "), node.name, "{}"))
+        for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else []:
+            old, form = (alias.asname, "{}") if alias.asname else (alias.name, alias.name + " as {}")
+            places.append((alias.lineno, (alias.end_col_offset or 0) - len(old), old, form))
+    for row, column, old, form in sorted(places, reverse=True):
+        if names.get(old, old) != old:
+            before, after = lines[row - 1][:column], lines[row - 1][column:]
+            lines[row - 1] = before + after.replace(old.encode(), form.format(names[old]).encode(), 1)
     return b"\n".join(lines).decode()
 
 
@@ -91,57 +114,69 @@ def names_needed(source: str | CodeType) -> Iterator[str]:
             yield from names_needed(step.argval)
 
 
-def names_seen_by(value: Any) -> dict[str, Any]:
-    function = _own_code(value)
-    return function.__globals__ | dict(inspect.getclosurevars(function).nonlocals) if function else {}
+def _names_seen_by(value: Any) -> dict[str, Any]:
+    function = None if hasattr(value, "exercise") else _own_code(value)
+    if function is None:
+        return {"np": np}
+    enclosing = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
+        with suppress(ValueError):  # The enclosing function has not set it yet.
+            enclosing[name] = cell.cell_contents
+    return function.__globals__ | enclosing
 
 
-def _statement(name: str, value: Any, home: dict[str, Any] | None) -> str | None:
-    """An import or assignment that gives `name` its value, or None for code of the learner's own."""
+def _statement(name: str, value: Any) -> str:
+    """Code that gives `name` its value."""
     if isinstance(value, FunctionType) and hasattr(value, "exercise"):
         return f'{name} = use("{value.exercise}")'
-    if (function := _own_code(value)) and function.__globals__ is home:
-        return None
+    if _own_code(value):
+        return _source_of(value, name)
     if isinstance(value, ModuleType):
         return f"import {value.__name__}" + (f" as {name}" if name != value.__name__ else "")
     known_as, module = getattr(value, "__name__", ""), getattr(value, "__module__", None) or "numpy"
     for place in module.partition(".")[0], module:
-        if place != "__main__" and known_as and getattr(sys.modules.get(place), known_as, None) is value:
+        if place != "__main__" and getattr(sys.modules.get(place), known_as, ...) is value:
             return f"from {place} import {known_as}" + (f" as {name}" if name != known_as else "")
-    if callable(value):
-        return None
     plain = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
     try:
         text = repr(plain)
         ast.literal_eval(text if len(text) <= _LONGEST_CONSTANT else "too long")
-    except (ValueError, SyntaxError):
-        if isinstance(plain, float):
+    except Exception:
+        if isinstance(plain, float):  # infinity, or not a number
             return f'{name} = float("{plain}")'
         raise NoSource(name) from None
     return f"{name} = np.array({text})" if isinstance(value, np.ndarray) else f"{name} = {text}"
 
 
-def with_helpers(answer: Any, name: str) -> str:
-    """Source that defines `answer` as `name`, after the imports, constants and helpers that it uses."""
-    function = _own_code(answer)
-    home, statements, met = function.__globals__ if function else None, [], set()
+def with_helpers(answer: Any, name: str, leave: Collection[str] = ()) -> tuple[str, dict[str, Any]]:
+    """Source that defines `answer` as `name`, after the imports, constants and helpers that it uses.
+
+    Also returns the values that it needs and does not define: `leave`, and what cannot be written down.
+    """
+    parts, met, unwritten = [], {name}, {}
 
     def add(name: str, value: Any) -> None:
-        met.add(name)
-        statement = _statement(name, value, home) or source_of(value, name)
-        visible = {"np": np} | names_seen_by(value)
-        for needed in names_needed(statement) if not statement.startswith(f"{name} = use(") else []:
+        statement, visible = _statement(name, value), _names_seen_by(value)
+        for needed in names_needed(statement):
             if needed in visible and needed not in met and not needed.startswith("__"):
-                add(needed, visible[needed])
-        statements.append(statement)
+                met.add(needed)
+                unwritten[needed] = visible[needed]
+                if needed not in leave:
+                    with suppress(NoSource):
+                        add(needed, visible[needed])
+                        del unwritten[needed]
+        parts.append(statement)
 
-    add(name, answer)
-    return "\n\n\n".join(statements)
+    try:
+        add(name, answer)
+    except Exception:  # An answer can be anything at all.
+        raise NoSource(name) from None
+    return "\n\n\n".join(parts), unwritten
 
 
 def frozen(answer: Any) -> Any:
     """A copy that keeps today's meaning of every name that it uses, whatever later cells do with them."""
-    if not isinstance(answer, FunctionType):
+    if not isinstance(answer, FunctionType) or in_a_library(answer.__code__):
         return answer
     names = dict(answer.__globals__)
 

@@ -1,53 +1,149 @@
-"""Running a learner's function on one case, and comparing and showing what came out."""
+"""Running a function on an exercise's cases, safe from its errors, its printing and its endless loops."""
 
-import dis
-import linecache
-import traceback
+import io
+import math
+import os
+import sys
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import redirect_stderr, redirect_stdout
 from copy import deepcopy
+from dataclasses import dataclass, field
+from functools import cache, partial
 from itertools import islice
-from types import CodeType
-from typing import Any, NamedTuple
+from time import process_time
+from types import CodeType, FrameType
+from typing import Any
 
 import numpy as np
 
-from nnlib.datasets import Dataset
+import nnlib
+from nnlib.exercises._define import Coding, Function
 
-_LONGEST_RESULT, _LONGEST_TEXT = 100_000, 1000
+RANDOM_CASES = 20
+MOST_LINES, MOST_SECONDS = 1_000_000, 1.0  # for one case, before a loop counts as endless
+_LONGEST_RESULT = 100_000
+_LIBRARIES = (
+    os.path.dirname(os.__file__),
+    os.path.dirname(np.__path__[0]),
+    nnlib.__path__[0] + os.sep,
+    "<frozen",
+)
 
 
-class Trial(NamedTuple):
-    value: Any
-    error: BaseException | None
-    altered: list[int]  # the positions of the arguments that the function changed
+class EndlessLoop(BaseException):
+    """Not an Exception, so that a learner's `except Exception` cannot swallow it."""
+
+
+def in_a_library(code: CodeType) -> bool:
+    return code.co_filename.startswith(_LIBRARIES)
+
+
+@dataclass
+class Trial:
+    """One call of a function, and what came of it."""
+
+    case: tuple[Any, ...]
+    arguments: tuple[Any, ...]  # the function's own copy of the case, as it left it
+    value: Any = None
+    was_lazy: bool = False  # The function returned an iterator, and `value` is its items.
+    error: BaseException | None = None
+    printed: str = ""
+    lines: int = 0  # how many it ran, outside libraries
+    variables: dict[str, Any] = field(default_factory=dict)  # the function's, as it ended
 
     @property
     def raised(self) -> bool:
         return self.error is not None
 
+    def altered(self, worked: "Trial") -> list[int]:
+        """The positions of the arguments that it left otherwise than the worked function does."""
+        pairs = enumerate(zip(self.arguments, worked.arguments))
+        return [place for place, (after, wanted) in pairs if not _unchanged(after, wanted)]
 
-def run(function: Callable[..., Any], case: tuple[Any, ...]) -> Trial:
-    arguments = deepcopy(case)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            value = function(*arguments)
-            value = list(islice(value, _LONGEST_RESULT)) if isinstance(value, Iterator) else value
-    except (Exception, SystemExit) as error:
-        return Trial(None, error, [])
-    altered = [place for place, pair in enumerate(zip(arguments, case)) if not _unchanged(*pair)]
-    return Trial(value, None, altered)
+    def passes(self, worked: "Trial", tolerance: float) -> bool:
+        return not self.raised and same(self.value, worked.value, tolerance) and not self.altered(worked)
+
+
+def run(
+    function: Function,
+    case: tuple[Any, ...],
+    probe: Function | None = None,
+    most_lines: int = MOST_LINES,
+    deadline: float = math.inf,
+) -> Trial:
+    """Call `function` on a copy of `case`. A trace function counts its lines: the browser has no signals."""
+    trial, code, slow_from = Trial(case, deepcopy(case)), getattr(function, "__code__", None), math.inf
+
+    def on_line(frame: FrameType, event: str, _: Any) -> Any:
+        nonlocal slow_from
+        if event == "return" and frame.f_code is code:
+            trial.variables = dict(frame.f_locals)
+        elif event == "line":
+            trial.lines += 1
+            if trial.lines % 8 == 0:
+                # The clock starts some lines in, so that a slow first import is not held against it.
+                slow_from = process_time() + MOST_SECONDS if trial.lines == 24 else slow_from
+                if trial.lines > most_lines or process_time() > min(slow_from, deadline):
+                    raise EndlessLoop("it was still running, so it was stopped")
+        return on_line
+
+    output, tracer = io.StringIO(), sys.gettrace()
+    with warnings.catch_warnings(action="ignore"), redirect_stdout(output), redirect_stderr(output):
+        sys.settrace(lambda frame, *_: None if in_a_library(frame.f_code) else on_line)
+        try:
+            value = (partial(probe, function) if probe else function)(*trial.arguments)
+            trial.was_lazy = isinstance(value, Iterator)
+            trial.value = list(islice(value, _LONGEST_RESULT)) if trial.was_lazy else value
+        except (Exception, SystemExit, EndlessLoop) as error:
+            trial.error = error
+        finally:
+            sys.settrace(tracer)
+    trial.printed = output.getvalue()
+    return trial
+
+
+def random_cases(exercise: Coding, count: int, seed: int) -> list[tuple[Any, ...]]:
+    rng = np.random.default_rng(seed)
+    return [exercise.random_case(rng) for _ in range(count)] if exercise.random_case else []
+
+
+@cache
+def worked_trials(exercise: Coding) -> list[Trial]:
+    """The solution on every case that an answer must pass: the hand-picked ones, then seeded random ones."""
+    function, cases = exercise.function(), [*exercise.cases, *random_cases(exercise, RANDOM_CASES, seed=0)]
+    return [run(function, case, exercise.probe) for case in cases]
+
+
+def run_all(exercise: Coding, function: Function, on_lists: bool = False) -> list[Trial]:
+    """A trial for each of `worked_trials`, up to the first that never ends."""
+    trials: list[Trial] = []
+    for worked in worked_trials(exercise):
+        case = [a.tolist() if on_lists and isinstance(a, np.ndarray) else a for a in worked.case]
+        trials.append(run(function, tuple(case), exercise.probe))
+        if isinstance(trials[-1].error, EndlessLoop):
+            break
+    return trials
+
+
+def failures(exercise: Coding, trials: list[Trial]) -> list[int]:
+    pairs = enumerate(zip(trials, worked_trials(exercise)))
+    return [place for place, (trial, worked) in pairs if not trial.passes(worked, exercise.tolerance)]
 
 
 def _unchanged(after: Any, before: Any) -> bool:
-    if isinstance(before, Dataset):
+    if isinstance(before, nnlib.Dataset):
         return same(after.inputs, before.inputs, 0) and same(after.labels, before.labels, 0)
-    return not isinstance(before, np.ndarray | list) or same(after, before, 0)
+    if isinstance(before, list | tuple):
+        return len(after) == len(before) and all(map(_unchanged, after, before))
+    return not isinstance(before, np.ndarray | np.generic | float | int | str) or same(after, before, 0)
 
 
 def same(got: Any, wanted: Any, tolerance: float) -> bool:
     """Equal in shape and value, whether held in lists, tuples or arrays."""
     try:
+        if isinstance(wanted, dict):
+            return got.keys() == wanted.keys() and all(same(got[k], wanted[k], tolerance) for k in wanted)
         if isinstance(wanted, tuple | list):
             pairs = zip(got, wanted, strict=True)
             return not isinstance(got, str) and all(same(*pair, tolerance) for pair in pairs)
@@ -56,66 +152,8 @@ def same(got: Any, wanted: Any, tolerance: float) -> bool:
             return False
         if ours.dtype.kind in "OU" or theirs.dtype.kind == "U" or got is None:
             return ours.tolist() == theirs.tolist()
+        if np.array_equal(theirs, ours):  # the common case, and ten times as quick
+            return True
         return np.allclose(theirs.astype(float), ours, rtol=tolerance, atol=tolerance, equal_nan=True)
     except Exception:  # An answer can be anything at all; what cannot be compared is not the same.
         return False
-
-
-def show(value: Any) -> str:
-    """A short text for any value. An exception is shown by its kind and its message."""
-    try:
-        text = _text(value)
-    except Exception:
-        text = f"a {type(value).__name__}"
-    return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}..."
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, BaseException):
-        return f"{type(value).__name__}: {value}"
-    if isinstance(value, list):
-        # Laid out and rounded like the array that it will stand beside, unless its rows differ in length.
-        try:
-            value = np.array(value) if np.array(value).dtype.kind == "f" else value
-        except ValueError:
-            return _parts(value, "[]")
-    if isinstance(value, tuple):
-        return _parts(value, "()")
-    if isinstance(value, np.ndarray | np.generic | float):
-        options: dict[str, Any] = {"precision": 4, "suppress_small": True, "threshold": 70}
-        return np.array2string(np.asarray(value), separator=", ", **options)
-    with np.printoptions(legacy="1.25", precision=4):  # 0.5, not np.float64(0.5)
-        return f"the function {value.__name__}" if hasattr(value, "__code__") else repr(value)
-
-
-def _parts(values: Sequence[Any], brackets: str) -> str:
-    parts = [_text(part) for part in values[:8]] + ["..."] * (len(values) > 8)
-    separator = ",\n" if any("\n" in part for part in parts) else ", "
-    return (brackets[0] + separator.join(parts) + brackets[1]).replace("\n", "\n ")
-
-
-def failing_line(error: BaseException) -> str:
-    """The line of the learner's own code at which `error` arose, or "" if it never got that far."""
-    frames = [
-        (frame, line)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__", "").partition(".")[0] not in ("nnlib", "numpy")
-    ]
-    own = [(frame.f_code, line) for frame, line in frames if frame.f_globals is frames[0][0].f_globals]
-    if not own:
-        return ""
-    code, line = own[-1]
-    return (
-        f"line {line}, in {code.co_name}:\n    {linecache.getline(code.co_filename, line).strip()}".rstrip()
-    )
-
-
-def steps(code: CodeType) -> list[Any]:
-    """What a function does, apart from its name, comments and layout."""
-    found: list[Any] = []
-    for step in dis.get_instructions(code):
-        if isinstance(step.argval, CodeType):
-            found.append(steps(step.argval))
-        elif step.opname not in ("RESUME", "NOP", "PUSH_NULL", "RETURN_VALUE"):
-            found.append(step.opname if step.arg is None or step.opcode in dis.hasjrel else step.argval)
-    return found

@@ -1,48 +1,202 @@
 """Running the learner's right answers in the lessons, with the worked ones standing in until then."""
 
-from contextlib import suppress
-from typing import Any
+import ast
+import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import wraps
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from nnlib.exercises._define import Coding, Function, find_coding
-from nnlib.exercises._saved import records, save
-from nnlib.exercises._source import NoSource, compiled, frozen, with_helpers
-
-theirs: dict[str, Function] = {}
-asked_for: list[str] = []
+from nnlib.exercises._saved import answers_folder, records, save
+from nnlib.exercises._source import NoSource, compiled, defined_in, frozen, with_helpers
+from nnlib.exercises._trials import Trial, failures, run, run_all, worked_trials
 
 
-def keep(exercise: Coding, answer: Function) -> list[str]:
-    theirs[exercise.name] = frozen(answer)
+class Answer(NamedTuple):
+    function: Function | None  # None if a saved answer no longer passes
+    source: str  # with its helpers, and ending in the function; "" if it cannot be written down
+
+
+class CallsItself(Exception):
+    """An answer calls the function that it is to become."""
+
+
+answers: dict[str, Answer] = {}
+in_use: dict[str, Function] = {}
+_last_read: dict[str, str] = {}
+_on_trial: list[str] = []
+
+
+@contextmanager
+def on_trial(name: str) -> Iterator[None]:
+    _on_trial.append(name)
+    try:
+        yield
+    finally:
+        _on_trial.pop()
+
+
+def forget(name: str) -> None:
+    """Drop what is held in memory for an exercise, as a restart would."""
+    for held in answers, in_use, _last_read:
+        held.pop(name, None)
+
+
+def _converted(text: str, like: Any) -> str:
+    """Code that gives the value of `text` the form of `like`: its tuples, lists and arrays."""
+    if isinstance(like, tuple):
+        return (
+            "(" + "".join(f"{_converted(f'{text}[{n}]', part)}, " for n, part in enumerate(like))[:-1] + ")"
+        )
+    if isinstance(like, list):
+        return f"[{_converted('part', like[0] if like else None)} for part in {text}]"
+    return f"np.asarray({text})" if isinstance(like, np.ndarray) else text
+
+
+def _adapter(exercise: Coding, answer: Function, trials: list[Trial], on_lists: bool) -> str:
+    """A function to go round a right answer that the lessons could not call as they call the worked one.
+
+    It may have other names for its parameters, need lists, or return lists where they expect arrays.
+    """
+    definition, worked = exercise.definition, exercise.function()
+    if exercise.probe or not isinstance(definition, ast.FunctionDef):
+        return ""
+    pairs = [(trial.value, wanted.value) for trial, wanted in zip(trials, worked_trials(exercise))]
+    unlike = [wanted for given, wanted in pairs if _converted("", given) != _converted("", wanted)]
+    is_plain = inspect.isfunction(answer) and inspect.signature(answer) == inspect.signature(worked)
+    if is_plain and not (unlike or on_lists or trials[0].was_lazy):
+        return ""
+    names = [argument.arg for argument in definition.args.args]
+    given = [f"{n}.tolist() if isinstance({n}, np.ndarray) else {n}" if on_lists else n for n in names]
+    return (
+        f"def adapted_{definition.name}({ast.unparse(definition.args)}):\n"
+        f'    """Calls {exercise.my_name}, with its result in the form that the others expect."""\n'
+        f"    result = {exercise.my_name}({', '.join(given)})\n"
+        f'    result = list(result) if hasattr(result, "__next__") else result\n'
+        f"    return {_converted('result', (unlike or pairs[0][1:])[0])}"
+    )
+
+
+def _rebuilt(exercise: Coding, source: str) -> Function | None:
+    """The function that ends `source`, if that still runs and still passes."""
+    names: dict[str, Any] = {"use": latest, "np": np}
+
+    def build() -> Function:
+        exec(compiled(source, f"your answer to {exercise.name}"), names)
+        return names[defined_in(source)[-1]]
+
+    with on_trial(exercise.name):
+        function = run(build, ()).value
+        return function if function and not failures(exercise, run_all(exercise, function)) else None
+
+
+def keep(exercise: Coding, answer: Function, trials: list[Trial], on_lists: bool) -> list[str]:
+    """Put a right answer to use, and save it. Returns what to tell the learner, if it cannot be saved."""
+    function, source, obstacle = frozen(answer), "", "something that it uses"
+    if adapter := _adapter(exercise, answer, trials, on_lists):
+        names: dict[str, Any] = {"np": np, exercise.my_name: function}
+        exec(compiled(adapter, "adapter"), names)
+        function = names[defined_in(adapter)[0]]
     with suppress(NoSource):
-        return save(exercise.name, "correct", source=with_helpers(answer, exercise.my_name))
-    return save(exercise.name, "correct")
+        source, unwritten = with_helpers(answer, exercise.my_name)
+        source = f"{source}\n\n\n{adapter}".strip()
+        obstacle = f"`{next(iter(unwritten))}`" if unwritten else obstacle
+    if source and _rebuilt(exercise, source):
+        answers[exercise.name], _last_read[exercise.name] = Answer(function, source), source
+        return save(exercise.name, "correct", source=source)
+    _read(exercise)  # so that an older answer in the file does not later pass for a newer one
+    answers[exercise.name] = Answer(function, "")
+    caution = (
+        f"Your function runs in this lesson until Python restarts, but it cannot be saved: {obstacle} "
+        "cannot be written down as code. Write it with `def`, and let it use only its arguments, other "
+        "functions and small constants."
+    )
+    return save(exercise.name, "correct") or ([caution] if answers_folder() else [])
+
+
+def _read(exercise: Coding) -> None:
+    """Take up the last saved answer, unless it has been taken up already."""
+    name = exercise.name
+    sources = [record["source"] for record in records() if record["exercise"] == name and "source" in record]
+    if sources and sources[-1] != _last_read.get(name):
+        _last_read[name] = sources[-1]
+        answers[name] = Answer(_rebuilt(exercise, sources[-1]), sources[-1])
 
 
 def latest(name: str) -> Function:
+    """The function that at each call runs the learner's latest right answer, or else the worked one."""
+    if name in in_use:
+        return in_use[name]
     exercise = find_coding(name)
     worked = exercise.function(**{find_coding(used).definition.name: latest(used) for used in exercise.uses})
-    sources = [record["source"] for record in records() if record["exercise"] == name and "source" in record]
-    if sources and name not in theirs:
-        with suppress(Exception):
-            names: dict[str, Any] = {"use": latest}
-            exec(compiled(sources[-1], name), names)
-            theirs[name] = names[exercise.my_name]
+    plain, warned = exercise.definition.name, set()
 
+    @wraps(worked, updated=())
     def function(*arguments: Any, **keywords: Any) -> Any:
-        return theirs.get(name, worked)(*arguments, **keywords)
+        if name in _on_trial:
+            raise CallsItself(
+                f"`{plain}` stands for your answer to this very exercise, so your answer cannot be it or call "
+                f"it. Write your own code in `{exercise.my_name}`, and check that."
+            )
+        own = answers[name].function if name in answers else None
+        if own is None or _on_trial:
+            return (own or worked)(*arguments, **keywords)
+        try:
+            return own(*arguments, **keywords)
+        except Exception as error:
+            result = worked(*arguments, **keywords)  # If this fails too, the call is at fault.
+            if own not in warned:
+                warned.add(own)
+                print(f"Your {plain} passed its check but fails here, so the worked one ran: {error!r}")
+            return result
 
-    function.__name__, function.__doc__ = worked.__name__, worked.__doc__
-    vars(function)["exercise"] = name
+    vars(function)["exercise"], in_use[name] = name, function
+    _read(exercise)
     return function
 
 
+def own_answer(name: str) -> Answer | None:
+    """The learner's working answer, even if it was saved by another lesson a moment ago."""
+    exercise = find_coding(name)
+    for used in exercise.uses:
+        own_answer(used)
+    _read(exercise)
+    return answers[name] if name in answers and answers[name].function else None
+
+
 def use(*names: str) -> Any:
-    """The learner's functions for these exercises, with worked ones standing in until they are right."""
-    functions = [latest(name) for name in names]
-    asked_for.extend(names)
-    own = ", ".join(f.__name__ for f, name in zip(functions, names) if name in theirs)
-    worked = ", ".join(f.__name__ for f, name in zip(functions, names) if name not in theirs)
-    parts = [f"Using your own {own}."] if own else []
-    parts += [f"Using the worked {worked} until your own passes its check."] if worked else []
+    """Get your own functions, with the worked ones standing in until yours are right.
+
+    Prints one line that says which is which.
+
+    Parameters
+    ----------
+    *names : str
+        The names of exercises that ask for a function.
+
+    Returns
+    -------
+    function, or a tuple of functions for several names
+        At each call it runs your latest right answer, from this lesson or an earlier one.
+
+    Examples
+    --------
+    >>> sigmoid_slope = use("neuron.sigmoid_slope")  # doctest: +ELLIPSIS
+    Using ... sigmoid_slope...
+    >>> sigmoid_slope(np.array([0.0]))
+    array([0.25])
+    """
+    if not names:
+        raise ValueError('name the exercise whose function you want: use("backprop.forward").')
+    functions = tuple(map(latest, names))
+    own = [function.__name__ for function, name in zip(functions, names) if own_answer(name)]
+    worked = [function.__name__ for function, name in zip(functions, names) if not own_answer(name)]
+    broken = [name for name in names if name in answers and not answers[name].function]
+    parts = [f"Using your own {', '.join(own)}."] if own else []
+    parts += [f"Using the worked {', '.join(worked)} until your own passes its check."] if worked else []
+    parts += [f"Your saved answer to {name} no longer passes, so check it again." for name in broken]
     print(*parts)
-    return functions[0] if len(functions) == 1 else tuple(functions)
+    return functions[0] if len(functions) == 1 else functions

@@ -1,0 +1,277 @@
+"""The small edits that turn a slip into what was meant, or a right answer into a slip."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, combinations, pairwise
+from typing import Any, NamedTuple
+
+_OPERATORS = {
+    ast.Add: "- *",
+    ast.Sub: "+ /",
+    ast.Mult: "@ / +",
+    ast.MatMult: "*",
+    ast.Div: "* // -",
+    ast.FloorDiv: "/ %",
+    ast.Mod: "// /",
+    ast.Pow: "*",
+    ast.BitXor: "**",
+    ast.BitAnd: "|",
+    ast.BitOr: "&",
+}
+_ALIKE = [
+    ["min", "max", "argmin", "argmax"],
+    ["sum", "mean", "prod", "max", "len"],
+    ["mean", "median", "std", "var"],
+    ["minimum", "maximum", "min", "max"],
+    ["sigmoid", "sigmoid_slope"],
+    ["exp", "log", "log2", "log10"],
+    ["sqrt", "square", "abs"],
+    ["zeros", "ones", "zeros_like", "ones_like"],
+    ["dot", "outer", "multiply"],
+    ["any", "all"],
+    ["append", "extend"],
+    ["floor", "ceil", "round", "int", "float"],
+    ["sort", "argsort", "unique"],
+]
+_ALONG_AN_AXIS = {"sum", "mean", "prod", "min", "max", "argmin", "argmax", "std", "var", "ptp", "any", "all"}
+# How bold an edit is: it changes what is there, adds or removes a little, or brings in part of the solution.
+CHANGE, ADD, BORROW = 0, 1, 2
+Rewrite = tuple[str, str]  # the new text of a node, and the kind of thing that a learner should look at
+
+
+class Edit(NamedTuple):
+    """The bytes `start` to `end` of a source become `text`. The line to blame is `row`, from 1."""
+
+    boldness: int
+    row: int
+    kind: str
+    start: int
+    end: int
+    text: str
+
+    def applied(self, source: str) -> str:
+        return (source.encode()[: self.start] + self.text.encode() + source.encode()[self.end :]).decode()
+
+    def tidily_applied(self, source: str) -> str:
+        """As `applied`, without the brackets that edits put round everything to be safe."""
+        meant = ast.dump(ast.parse(self.applied(source)))
+        for form in ("{}", "({})") if self.start else ():
+            try:
+                tidy = self._replace(text=form.format(ast.unparse(ast.parse(self.text)))).applied(source)
+                if ast.dump(ast.parse(tidy)) == meant:
+                    return tidy
+            except SyntaxError:
+                continue
+        return self.applied(source)
+
+
+def _text(node: ast.AST) -> str:
+    return f"({ast.unparse(node)})"
+
+
+def _sign(node: Any) -> str:
+    return ast.unparse(ast.BinOp(ast.Constant(0), node.op, ast.Constant(0)))[2:-2]
+
+
+def _alike(name: str) -> list[str]:
+    return [other for group in _ALIKE if name in group for other in group if other != name]
+
+
+def _operator_changes(node: ast.BinOp) -> Iterator[Rewrite]:
+    left, sign, right = _text(node.left), _sign(node), _text(node.right)
+    for other in _OPERATORS.get(type(node.op), "").split() + ["**"] * (right == "(2)"):
+        yield f"({left} {other} {right})", "the sign" if {sign, other} == {"+", "-"} else "the operator"
+    yield f"({right} {sign} {left})", "the sign" if sign == "-" else f"the order of the two sides of `{sign}`"
+    if isinstance(inner := node.left, ast.BinOp):
+        yield f"({_text(inner.left)} {_sign(inner)} ({_text(inner.right)} {sign} {right}))", "the brackets"
+    if isinstance(inner := node.right, ast.BinOp):
+        yield f"(({left} {sign} {_text(inner.left)}) {_sign(inner)} {_text(inner.right)})", "the brackets"
+
+
+def _changes(node: ast.AST, variables: Sequence[str], numbers: Sequence[float]) -> Iterator[Rewrite]:
+    """Another operator, comparison, constant, variable or function in the place of this one."""
+    match node:
+        case ast.BinOp():
+            yield from _operator_changes(node)
+        case ast.AugAssign(target, op, value):
+            name = ast.unparse(target)
+            for sign in [*_OPERATORS.get(type(op), "").split(), ""]:
+                yield f"{name} {sign}= {_text(value)}", "the operator"
+            yield f"{name} = {name} {_sign(node)} {_text(value)}", "what it changes in place"
+        case ast.Assign([target], value):
+            yield from ((f"{ast.unparse(target)} {sign}= {_text(value)}", "the operator") for sign in "+-*")
+        case ast.Compare(left, [_], [right]):
+            for sign in "<", "<=", ">", ">=", "==", "!=":
+                yield f"({_text(left)} {sign} {_text(right)})", "the comparison"
+        case ast.BoolOp(op, values):
+            yield (
+                f"({(' or ' if isinstance(op, ast.And) else ' and ').join(map(_text, values))})",
+                "the logic",
+            )
+        case ast.UnaryOp(op, operand):
+            yield _text(operand), "the sign" if isinstance(op, ast.USub) else "the logic"
+        case ast.Constant(bool(value)):
+            yield str(not value), "`True` or `False`"
+        case ast.Constant(int(value) | float(value)):
+            for number in dict.fromkeys([value + 1, value - 1, -value, 0, 1, *numbers]):
+                yield f"({number})", "the number"
+        case ast.Name(name):
+            yield from ((other, "which variable") for other in variables if name in variables)
+            yield from ((other, "which function") for other in _alike(name))
+        case ast.Attribute(value, "T"):
+            yield _text(value), "rows and columns"
+        case ast.Attribute(value, name):
+            yield from ((f"{_text(value)}.{other}", "which function") for other in _alike(name))
+        case ast.Slice(lower, upper, None):
+            for text in ":", "1:", ":-1", f"{_text(upper) if upper else ''}:{_text(lower) if lower else ''}":
+                yield text, "the slice"
+
+
+def _additions(node: ast.AST, parent: ast.AST) -> Iterator[Rewrite]:
+    """A little more or a little less: a minus, `.T`, a copy, an axis, `return`, a term or a call."""
+    match node:
+        case ast.Expr(value) | ast.Assign(_, value):
+            yield f"return {_text(value)}", "what becomes of the result"
+            if isinstance(value, ast.BinOp) and isinstance(node, ast.Expr):
+                yield f"{ast.unparse(value.left)} = {_text(value)}", "what becomes of the result"
+        case ast.BinOp(left, _, right):
+            yield from ((_text(side), "a term too many") for side in (left, right))
+        case ast.Subscript(value):
+            yield _text(value), "the index"
+        case ast.Call(function, arguments, keywords):
+            inner = [*arguments, *([function.value] if isinstance(function, ast.Attribute) else [])]
+            yield from ((_text(part), "a step too many") for part in inner)
+            given, named = list(map(ast.unparse, arguments)), list(map(ast.unparse, keywords))
+            options = [named[:place] + named[place + 1 :] for place in range(len(named))]
+            if getattr(function, "attr", "") in _ALONG_AN_AXIS:
+                options += [[*named, more] for more in ("axis=0", "axis=1", "keepdims=True")]
+                options += [["axis=1", "keepdims=True"]]
+            for option in options:
+                yield f"{_text(function)}({', '.join(given + option)})", "the arguments of the call"
+            if getattr(function, "attr", "") == "append" and given:
+                yield f"{ast.unparse(function)[:-6]}insert(0, {given[0]})", "the order of the items"
+    if _is_a_value(node, parent):
+        yield f"(-{_text(node)})", "the sign"
+        yield f"{_text(node)}.T", "rows and columns"
+        if isinstance(parent, ast.Subscript | ast.Slice | ast.Call | ast.Compare):
+            yield from ((f"({_text(node)} {sign} 1)", "being off by one") for sign in "+-")
+        if isinstance(parent, ast.stmt | ast.Tuple | ast.comprehension):
+            yield f"{_text(node)}.copy()", "what it shares with another variable"
+            yield f"{_text(node)}[::-1]", "the order of the items"
+
+
+def _is_a_value(node: ast.AST, parent: ast.AST) -> bool:
+    kinds = ast.Name | ast.BinOp | ast.Call | ast.Subscript | ast.Attribute | ast.Compare | ast.ListComp
+    is_read = isinstance(node, kinds) and not isinstance(getattr(node, "ctx", None), ast.Store)
+    return is_read and node is not getattr(parent, "func", None) and ast.unparse(node) != "np"
+
+
+def _steps_of(worked: ast.AST) -> Iterator[tuple[str, str]]:
+    """Each operation in the solution, as the text before and after what it is done to."""
+    for node in ast.walk(worked):
+        match node:
+            case ast.BinOp(left, _, right):
+                yield from [("(", f" {_sign(node)} {_text(right)})"), (f"({_text(left)} {_sign(node)} ", ")")]
+            case ast.Call(function, [_, *rest], keywords):
+                yield (
+                    f"{ast.unparse(function)}(",
+                    "".join(f", {ast.unparse(a)}" for a in rest + keywords) + ")",
+                )
+            case ast.Call(ast.Attribute(value)) | ast.Subscript(value):
+                yield "", ast.unparse(node).removeprefix(_text(value)).removeprefix(ast.unparse(value))
+
+
+def _moves(block: list[ast.stmt], lines: list[str]) -> Iterator[tuple[int, str, str]]:
+    """A statement left out, moved past the next, or moved into or out of a loop or an `if`."""
+
+    def moved(statement: Any, row: Any, margin: int, kind: str) -> tuple[int, str, str]:
+        first, last = statement.lineno - 1, statement.end_lineno
+        own = [" " * margin + line[statement.col_offset :] for line in lines[first:last]]
+        rest = [[] if first <= place < last else [line] for place, line in enumerate(lines)]
+        new = [line for group in [*rest[:row], own, *rest[row:]] for line in group]
+        return first + 1, kind, "\n".join(new)
+
+    for statement, following in pairwise(block):
+        yield moved(statement, following.end_lineno, statement.col_offset, "the order of the lines")
+    for outer in [node for node in block if isinstance(node, ast.For | ast.While | ast.If)]:
+        body, place = outer.body, "whether it belongs inside the loop or outside"
+        for inner in [*body, *outer.orelse]:
+            yield moved(inner, outer.end_lineno, outer.col_offset, "the indentation")
+            yield moved(inner, outer.lineno - 1, outer.col_offset, place)
+        for other in block:
+            if other.lineno > outer.lineno:
+                yield moved(other, body[-1].end_lineno, body[0].col_offset, "the indentation")
+            elif other is not outer:
+                yield moved(other, body[0].lineno - 1, body[0].col_offset, place)
+
+
+def _parts(node: ast.AST) -> Iterator[tuple[Any, Any]]:
+    """Each node with its parent, apart from docstrings, messages and a function's heading."""
+    for child in node.body if isinstance(node, ast.FunctionDef) else ast.iter_child_nodes(node):
+        is_text = isinstance(child, ast.Expr) and isinstance(child.value, ast.Constant)
+        if not is_text and not isinstance(child, ast.JoinedStr | ast.Raise | ast.Assert):
+            yield child, node
+            yield from _parts(child)
+
+
+def _names(node: ast.AST, context: type = ast.expr_context) -> set[str]:
+    return {
+        part.id for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, context)
+    }
+
+
+def edits(source: str, worked: ast.AST | None = None) -> list[Edit]:
+    """Every small edit of the functions in `source`, the least bold first. Some may not compile.
+
+    `worked`, the solution in the learner's own names, lends its numbers, operations and expressions.
+    """
+    lines, found = source.split("\n"), []
+    starts = [0, *accumulate(len(line.encode()) + 1 for line in lines)]
+    lent = list(_parts(worked)) if worked else []
+    numbers = [n.value for n, _ in lent if isinstance(n, ast.Constant) and isinstance(n.value, int | float)]
+
+    def span(node: Any) -> tuple[int, int]:
+        return starts[node.lineno - 1] + node.col_offset, starts[node.end_lineno - 1] + node.end_col_offset
+
+    for definition in reversed(ast.parse(source).body):
+        parts, assigned = list(_parts(definition)), _names(definition, ast.Store)
+        variables = sorted(
+            assigned | {node.arg for node in ast.walk(definition) if isinstance(node, ast.arg)}
+        )
+        if not any(isinstance(node, ast.arguments) for node in ast.walk(definition)):
+            continue
+        unknown = _names(worked, ast.Store) - set(variables) if worked else set()
+        steps = [
+            s for s in _steps_of(worked or ast.Pass()) if not unknown & set(re.findall(r"\w+", "".join(s)))
+        ]
+        pieces = [n for n, parent in lent if _is_a_value(n, parent) and not unknown & _names(n)]
+        for block in [getattr(node, "body", None) for node in ast.walk(definition)]:
+            for row, kind, text in _moves(block, lines) if isinstance(block, list) else []:
+                found.append(Edit(CHANGE, row, kind, 0, starts[-1], text))
+        for node, parent in [(node, parent) for node, parent in parts if hasattr(node, "lineno")]:
+            rewrites = [(CHANGE, *change) for change in _changes(node, variables, numbers)]
+            rewrites += [(ADD, *addition) for addition in _additions(node, parent)]
+            if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.If | ast.Break):
+                rewrites.append((ADD, "pass", "whether it is needed"))
+            if _is_a_value(node, parent):
+                own = _text(node)
+                rewrites += [(ADD, before + own + after, "a missing step") for before, after in steps]
+                # A piece that drops the learner's variables would mend anything, and blame the last line.
+                kept = [piece for piece in pieces if _names(node) & assigned <= _names(piece)]
+                rewrites += [(BORROW, _text(piece), f"`{ast.unparse(node)}`") for piece in kept]
+            for boldness, text, kind in rewrites:
+                found.append(Edit(boldness, node.lineno, _in_context(kind, node, parent), *span(node), text))
+            for one, other in combinations(
+                getattr(node, "elts", node.args if isinstance(node, ast.Call) else []), 2
+            ):
+                (start, middle), (resume, end) = span(one), span(other)
+                text = _text(other) + source.encode()[middle:resume].decode() + _text(one)
+                found.append(Edit(CHANGE, one.lineno, "the order of the values", start, end, text))
+    return sorted({edit[3:]: edit for edit in reversed(found)}.values(), key=lambda edit: edit.boldness)
+
+
+def _in_context(kind: str, node: ast.AST, parent: ast.AST) -> str:
+    if kind in ("the number", "the sign") and getattr(parent, "arg", "") == "axis":
+        return "the axis"
+    return "the index" if node is getattr(parent, "slice", None) else kind

@@ -1,0 +1,149 @@
+"""Showing a failing case: its inputs, both results, the line of an error and the shapes on that line."""
+
+import ast
+import inspect
+import linecache
+import re
+import traceback
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from nnlib.exercises._define import Coding
+from nnlib.exercises._notes import Code
+from nnlib.exercises._trials import Trial, in_a_library, same
+
+_LONGEST_TEXT = 1000
+_ORDINALS = ["first", "second", "third", "fourth", "fifth"]
+
+
+def show(value: Any) -> str:
+    """A short text for any value. An exception is shown by its kind and its message."""
+    try:
+        text = _text(value)
+    except Exception:
+        text = f"a {type(value).__name__}"
+    return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}..."
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, BaseException):
+        return f"{type(value).__name__}: {value}"
+    if isinstance(value, list):
+        # Laid out and rounded like the array that it will stand beside, unless its rows differ in length.
+        try:
+            value = np.array(value) if np.array(value).dtype.kind == "f" else value
+        except ValueError:
+            return _parts(value, "[]")
+    if isinstance(value, tuple):
+        return _parts(value, "()")
+    if isinstance(value, np.ndarray | np.generic | float):
+        options: dict[str, Any] = {"precision": 4, "suppress_small": True, "threshold": 70}
+        return np.array2string(np.asarray(value), separator=", ", **options)
+    with np.printoptions(legacy="1.25", precision=4):  # 0.5, not np.float64(0.5)
+        return f"the function {value.__name__}" if hasattr(value, "__code__") else repr(value)
+
+
+def _parts(values: Sequence[Any], brackets: str) -> str:
+    parts = [_text(part) for part in values[:8]] + ["..."] * (len(values) > 8)
+    separator = ",\n" if any("\n" in part for part in parts) else ", "
+    return (brackets[0] + separator.join(parts) + brackets[1]).replace("\n", "\n ")
+
+
+def _table(rows: Sequence[tuple[str, str]]) -> Code:
+    width = max(len(name) for name, _ in rows) + 2
+    return Code(
+        "\n".join(f"{name}:".ljust(width) + text.replace("\n", "\n" + " " * width) for name, text in rows)
+    )
+
+
+def parameters(exercise: Coding) -> list[str]:
+    """A name for each value in a case."""
+    function = exercise.function()
+    named = inspect.signature(partial(exercise.probe, function) if exercise.probe else function).parameters
+    if any(parameter.kind is parameter.VAR_POSITIONAL for parameter in named.values()):
+        named = inspect.signature(function).parameters
+    return [*named, *(f"input {place + 1}" for place in range(len(named), max(map(len, exercise.cases))))]
+
+
+def failing_place(error: BaseException | None) -> tuple[FrameType, int, str] | None:
+    """The frame, number and text of the line of the learner's own code at which `error` arose."""
+    frames = [
+        (frame, row)
+        for frame, row in traceback.walk_tb(getattr(error, "__traceback__", None))
+        if not in_a_library(frame.f_code) and "EXERCISES" not in frame.f_globals  # not the exercise's probe
+    ]
+    own = [(frame, row) for frame, row in frames if frame.f_globals is frames[0][0].f_globals]
+    if not own:
+        return None
+    frame, row = own[-1]
+    return frame, row, linecache.getline(frame.f_code.co_filename, row).strip()
+
+
+def _shapes(exercise: Coding, frame: FrameType, row: int) -> list[str]:
+    """The shapes of the arrays on a line, beside those that the task names."""
+    arrays: dict[str, str] = {}
+    with suppress(SyntaxError):
+        for node in ast.walk(ast.parse("".join(linecache.getlines(frame.f_code.co_filename)))):
+            if isinstance(node, ast.Name | ast.Subscript | ast.Attribute) and node.lineno == row:
+                text = ast.unparse(node)
+                with suppress(Exception):  # Calls are left out, since to make one again could change things.
+                    value = None if "(" in text else eval(text, frame.f_globals | dict(frame.f_locals))
+                    arrays |= {text: str(value.shape)} if isinstance(value, np.ndarray) else {}
+    docstring = ast.get_docstring(exercise.definition) or ""
+    named = dict(re.findall(r"(\w+): (\([^()]*\))", docstring))
+    rows = [
+        (text, shape + (f", in the task {named[text]}" if text in named else ""))
+        for text, shape in arrays.items()
+    ]
+    task = [f"The task says: {' '.join(docstring.split())}"] if "(" in docstring else []
+    return ["The shapes on that line were:", _table(rows), *task] if rows else []
+
+
+def _form(exercise: Coding, given: Any, wanted: Any) -> list[str]:
+    """What can be said of a result's shape and, if it has several values, of which are right."""
+    if isinstance(wanted, tuple):
+        if not isinstance(given, tuple | list) or len(given) != len(wanted):
+            return [] if given is None else [f"Return {len(wanted)} values, with commas between them."]
+        return [text for pair in zip(given, wanted) for text in _form(exercise, *pair)][:1]
+    if isinstance(wanted, list) and isinstance(given, list):
+        if len(given) != len(wanted):
+            return [f"A list that you return has length {len(given)}, and should have length {len(wanted)}."]
+        return [text for pair in zip(given, wanted) for text in _form(exercise, *pair)][:1]
+    if all(isinstance(value, np.ndarray | np.number | float | int) for value in (given, wanted)):
+        shapes = np.shape(given), np.shape(wanted)
+        return (
+            ["Your result has shape {}, and should have {}.".format(*shapes)]
+            if shapes[0] != shapes[1]
+            else []
+        )
+    return []
+
+
+def right_results(exercise: Coding, pairs: list[tuple[Trial, Trial]]) -> list[str]:
+    """Of several values returned, which are right in every (trial, worked) pair: "first", "third"."""
+    if exercise.probe or not all(isinstance(trial.value, tuple) for pair in pairs for trial in pair):
+        return []
+    rows = [[same(*values, exercise.tolerance) for values in zip(t.value, w.value)] for t, w in pairs]
+    right = [word for word, column in zip(_ORDINALS, zip(*rows)) if all(column)]
+    return right if len(right) < len(pairs[0][1].value) else []
+
+
+def evidence(exercise: Coding, trial: Trial, worked: Trial) -> list[str]:
+    names = parameters(exercise)
+    rows = [(name, show(value)) for name, value in zip(names, worked.case)]
+    rows += [] if trial.raised else [("you gave", show(trial.value))]
+    case = _table([*rows, ("should be", show(worked.value))])
+    if not trial.raised:
+        return [case, *_form(exercise, trial.value, worked.value)]
+    error = show(trial.error)
+    if not (place := failing_place(trial.error)):
+        return [Code(f"The function must take: {', '.join(names)}.\n{error}"), case]
+    frame, row, line = place
+    where = f"line {row}, in {frame.f_code.co_name}:\n    {line}".rstrip()
+    is_of_shape = re.search("shape|matmul|dimension|axis|broadcast|with a sequence", error)
+    return [Code(f"{where}\n{error}"), *(_shapes(exercise, frame, row) if is_of_shape else []), case]

@@ -1,0 +1,88 @@
+"""Adding an exercise from outside the course, once its definition is shown to work."""
+
+from __future__ import annotations
+
+import re
+
+from nnlib.exercises._define import Challenge, Coding, Prediction, every_exercise, registered
+from nnlib.exercises._evidence import show
+from nnlib.exercises._trials import failures, run, run_all, same, worked_trials
+from nnlib.exercises._use import forget
+
+
+def _require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise ValueError(otherwise)
+
+
+def _try_prediction(exercise: Prediction) -> None:
+    _require(callable(exercise.answer), "`answer` must be a function that works it out: answer=lambda: 42")
+    right = exercise.answer()
+    for value in exercise.mistakes:
+        _require(not same(value, right, exercise.tolerance), f"the mistake {value!r} is the right answer")
+
+
+def _try_coding(exercise: Coding) -> None:
+    function = exercise.function()
+    _require(exercise.cases, "it has no cases, so any answer would pass")
+    _require(exercise.mistakes or not exercise.mend, "with mend=True it needs a mistake to start from")
+    for case in exercise.cases:
+        _require(isinstance(case, tuple), f"a case is a tuple of arguments. Write ({show(case)},)")
+    for worked in worked_trials(exercise):
+        case = show(tuple(worked.case))
+        _require(not worked.raised, f"the solution fails on the case {case} with {show(worked.error)}")
+        again = run(function, worked.case, exercise.probe).passes(worked, exercise.tolerance)
+        _require(
+            again, f"two runs of the solution on {case} differ. Pass random choices in, or give a `probe`"
+        )
+    _require(any(w.value is not None for w in worked_trials(exercise)), "the solution returns nothing")
+    for mistake in exercise.mistakes:
+        _require(
+            mistake.old in exercise.solution, f"a mistake replaces {mistake.old!r}, which the solution lacks"
+        )
+        wrong = failures(exercise, run_all(exercise, exercise.function(mistake)))
+        _require(wrong, f"the mistake {mistake.new!r} passes every case. Add a case on which it is wrong")
+
+
+def try_out(exercise: Coding | Prediction | Challenge) -> None:
+    """Raise ValueError, with the reason, if the definition cannot work."""
+    try:
+        _require(re.fullmatch(r"[\w-]+\.[\w.-]+", exercise.name), 'a name has two parts, as in "mine.double"')
+        if not isinstance(exercise, Challenge):
+            _require(
+                exercise.hints and not isinstance(exercise.hints, str), "give a list of one or more hints"
+            )
+            _try_coding(exercise) if isinstance(exercise, Coding) else _try_prediction(exercise)
+    except Exception as error:
+        reason = str(error) if type(error) is ValueError else f"its code fails with {show(error)}"
+        raise ValueError(f"{exercise.name!r} cannot work: {reason.rstrip('.')}.") from error
+
+
+def register(exercise: Coding | Prediction | Challenge) -> None:
+    """Add an exercise of your own, for `check`, `hint`, `solution` and `use` to serve until Python restarts.
+
+    Parameters
+    ----------
+    exercise : Coding, Prediction or Challenge
+        It replaces one that you registered under the same name. One that cannot work, or that has the name
+        of one of the course's, raises `ValueError` with the reason.
+
+    Examples
+    --------
+    >>> from nnlib.exercises import check
+    >>> register(Coding(
+    ...     name="mine.double", title="twice a number", task="Return twice `x`.",
+    ...     solution="def double(x):\\n    return 2 * x", cases=[(1,), (3,), (-2.5,)],
+    ...     hints=["Multiply."], reasoning="Twice is times two.",
+    ... ))
+    >>> check("mine.double", lambda x: x + x).status
+    'correct'
+    """
+    _require(
+        isinstance(exercise, Coding | Prediction | Challenge), "give one Coding, Prediction or Challenge."
+    )
+    is_free = exercise.name in registered or exercise.name not in every_exercise()
+    _require(is_free, f"the course has an exercise called {exercise.name!r}. Give yours another name.")
+    try_out(exercise)
+    registered[exercise.name] = exercise
+    forget(exercise.name)

@@ -1,0 +1,70 @@
+"""Which of a learner's variables hold a value that the worked function also reaches."""
+
+import ast
+import warnings
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from nnlib.exercises._define import Coding
+from nnlib.exercises._trials import Trial, run
+
+
+def fingerprint(value: Any, depth: int = 3) -> Hashable:
+    """The same for numbers that agree to about six decimals. None for what is empty or is not numbers."""
+    try:
+        with warnings.catch_warnings(action="error"):
+            numbers = np.asarray(value, dtype=float)
+    except Exception:
+        is_uneven = depth and isinstance(value, list | tuple) and len(value) < 20
+        return tuple(fingerprint(part, depth - 1) for part in value) if is_uneven else None
+    # The odd offset keeps round numbers away from the edge at which noise decides the rounding.
+    rounded = (np.round(numbers + np.pi * 1e-7, 6) + 0.0).tobytes()
+    return (numbers.shape, rounded) if numbers.size and not np.isnan(numbers).all() else None
+
+
+class _Recorder(ast.NodeTransformer):
+    def visit(self, node: Any) -> Any:
+        node = self.generic_visit(node)
+        if isinstance(node, ast.BinOp | ast.Call | ast.Compare | ast.ListComp | ast.UnaryOp):
+            return ast.Call(ast.Name("record", ast.Load()), [node], [])
+        return node
+
+
+def values_reached(exercise: Coding, worked: Trial) -> set[Hashable]:
+    """The fingerprints of all that the solution works out on one case, with a name or without."""
+    values: list[Any] = []
+
+    def record(value: Any) -> Any:
+        values.append(value)
+        return value
+
+    recording = replace(exercise, solution=ast.unparse(_Recorder().visit(ast.parse(exercise.solution))))
+    run(recording.function(record=record), worked.case, exercise.probe)
+    reached = set(map(fingerprint, [*values, *worked.variables.values()]))
+    return reached - {None, *map(fingerprint, worked.case)}
+
+
+def closeness(trial: Trial, reached: set[Hashable]) -> int:
+    """How many of the solution's values a trial reached."""
+    results = trial.value if isinstance(trial.value, tuple) else [trial.value]
+    return len(reached.intersection(map(fingerprint, [*trial.variables.values(), *results])))
+
+
+def right_so_far(exercise: Coding, source: str, failing: list[tuple[Trial, Trial]]) -> list[str]:
+    """The variables that end with one of the solution's values in each of these (trial, worked) pairs."""
+    nodes = list(ast.walk(ast.parse(source).body[-1]))
+    targets = [target for node in nodes if isinstance(node, ast.Assign) for target in node.targets]
+    assigned = {node.id for target in targets for node in ast.walk(target) if isinstance(node, ast.Name)}
+    names = [name for name in failing[0][0].variables if name in assigned]
+    for trial, worked in failing:
+        reached = values_reached(exercise, worked)
+        # A variable that the solution has too, by name, must hold the same value and not merely some value.
+        wanted = {name: reached & {fingerprint(value)} for name, value in worked.variables.items()}
+        names = [
+            name for name in names if fingerprint(trial.variables.get(name)) in wanted.get(name, reached)
+        ]
+    # One that is the same whatever the input, such as a count still at 0, shows nothing.
+    return [name for name in names if len({fingerprint(trial.variables[name]) for trial, _ in failing}) > 1]
