@@ -110,7 +110,7 @@ def keep(exercise: Coding, answer: Function, trials: list[Trial], on_lists: bool
     _read(exercise)  # so that an older answer in the file does not later pass for a newer one
     answers[exercise.name] = Answer(function, "")
     caution = (
-        f"Your function runs in this lesson until Python restarts, but it cannot be saved: {obstacle} "
+        f"Your function runs here until Python restarts, but it cannot be saved: {obstacle} "
         "cannot be written down as code. Write it with `def`, and let it use only its arguments, other "
         "functions and small constants."
     )
