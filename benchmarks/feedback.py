@@ -50,10 +50,15 @@ def _set_on_a_faulty_line(answer: Answer) -> set[str]:
     faulty = [
         node
         for node in statements
-        if not hasattr(node, "body") and any(node.lineno <= n <= (node.end_lineno or 0) for n in answer["faulty_lines"])
+        if not hasattr(node, "body")
+        and any(node.lineno <= n <= (node.end_lineno or 0) for n in answer["faulty_lines"])
     ]
     # What stands before the `=`, or before `.append`.
-    return {name for node in faulty for name in re.findall(r"\w+", re.split(r"=|\.|\[|return", ast.unparse(node))[0])}
+    return {
+        name
+        for node in faulty
+        for name in re.findall(r"\w+", re.split(r"=|\.|\[|return", ast.unparse(node))[0])
+    }
 
 
 def findings(answer: Answer, verdict: Verdict) -> set[str]:
@@ -74,7 +79,7 @@ def findings(answer: Answer, verdict: Verdict) -> set[str]:
         found.add("a few lines, the faulty one among them" if faulty & named else WRONG_LINE)
     if not message.startswith(("Right on", "Your function stopped")):
         found.add("a known mistake")
-    if praise := re.search("Right so far: (.*)", message):
+    if praise := re.search("So far, (.*)", message):
         is_false = set(re.findall(r"`(\w+)`", praise[1])) & _set_on_a_faulty_line(answer)
         found.add(FALSE_PRAISE if is_false else "variables right so far")
     return found

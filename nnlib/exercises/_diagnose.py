@@ -114,7 +114,9 @@ def diagnose(exercise: Coding, answer: Any, trials: list[Trial], failed: list[in
     except NoSource:
         pass
     else:
-        repair = find_repair(exercise, source, names | {"use": latest}, trial, worked)
+        # The later cases are the larger ones, on which values seldom agree by chance.
+        richest = max(failed, key=lambda place: (not trials[place].raised, place))
+        repair = find_repair(exercise, source, names | {"use": latest}, *pairs[richest])
         variables = [] if repair else right_so_far(exercise, source, [pairs[place] for place in failed[:8]])
     if known:
         parts = [known[1]]
@@ -128,7 +130,7 @@ def diagnose(exercise: Coding, answer: Any, trials: list[Trial], failed: list[in
         parts += _pointing_at(exercise, repair)
     if variables:
         verb = "is" if len(variables) == 1 else "are"
-        parts.append(f"Right so far: {listed(variables, '`')} {verb} right; look at what comes after.")
+        parts.append(f"So far, {listed(variables, '`')} {verb} right, so look at the rest.")
     if not repair and (results := right_results(exercise, pairs)):
         parts.append(
             f"Of the values that you return, the {listed(results)} {'are' if results[1:] else 'is'} right."

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, combinations, pairwise
 from typing import Any, NamedTuple
@@ -35,8 +36,9 @@ _ALIKE = [
     ["sort", "argsort", "unique"],
 ]
 _ALONG_AN_AXIS = {"sum", "mean", "prod", "min", "max", "argmin", "argmax", "std", "var", "ptp", "any", "all"}
-# How bold an edit is: it changes what is there, adds or removes a little, or brings in part of the solution.
-CHANGE, ADD, BORROW = 0, 1, 2
+# How bold an edit is: it changes what is there, adds or removes a little, adds an operation that the solution
+# has, or takes over a whole expression from the solution.
+CHANGE, ADD, STEP, BORROW = range(4)
 Rewrite = tuple[str, str]  # the new text of a node, and the kind of thing that a learner should look at
 
 
@@ -80,7 +82,9 @@ def _alike(name: str) -> list[str]:
 
 def _operator_changes(node: ast.BinOp) -> Iterator[Rewrite]:
     left, sign, right = _text(node.left), _sign(node), _text(node.right)
-    for other in _OPERATORS.get(type(node.op), "").split() + ["**"] * (right == "(2)"):
+    for other in _OPERATORS.get(type(node.op), "").split() + ["**"] * (
+        right == "(2)" or left.startswith("(0.")
+    ):
         yield f"({left} {other} {right})", "the sign" if {sign, other} == {"+", "-"} else "the operator"
     yield f"({right} {sign} {left})", "the sign" if sign == "-" else f"the order of the two sides of `{sign}`"
     if isinstance(inner := node.left, ast.BinOp):
@@ -114,7 +118,7 @@ def _changes(node: ast.AST, variables: Sequence[str], numbers: Sequence[float]) 
         case ast.Constant(bool(value)):
             yield str(not value), "`True` or `False`"
         case ast.Constant(int(value) | float(value)):
-            for number in dict.fromkeys([value + 1, value - 1, -value, 0, 1, *numbers]):
+            for number in dict.fromkeys([value + 1, value - 1, -value, 0, 1, "np.inf", *numbers]):
                 yield f"({number})", "the number"
         case ast.Name(name):
             yield from ((other, "which variable") for other in variables if name in variables)
@@ -123,6 +127,8 @@ def _changes(node: ast.AST, variables: Sequence[str], numbers: Sequence[float]) 
             yield _text(value), "rows and columns"
         case ast.Attribute(value, name):
             yield from ((f"{_text(value)}.{other}", "which function") for other in _alike(name))
+        case ast.List([]):
+            yield from ((f"[{name}]", "what the list starts with") for name in variables)
         case ast.Slice(lower, upper, None):
             for text in ":", "1:", ":-1", f"{_text(upper) if upper else ''}:{_text(lower) if lower else ''}":
                 yield text, "the slice"
@@ -168,7 +174,7 @@ def _is_a_value(node: ast.AST, parent: ast.AST) -> bool:
 
 
 def _steps_of(worked: ast.AST) -> Iterator[tuple[str, str]]:
-    """Each operation in the solution, as the text before and after what it is done to."""
+    """Each operation in a function, as the text before and after what it is done to."""
     for node in ast.walk(worked):
         match node:
             case ast.BinOp(left, _, right):
@@ -221,57 +227,66 @@ def _names(node: ast.AST, context: type = ast.expr_context) -> set[str]:
     }
 
 
-def edits(source: str, worked: ast.AST | None = None) -> list[Edit]:
+def _lent(
+    worked: ast.AST, definition: ast.AST, variables: set[str]
+) -> tuple[list[Any], list[Any], list[Any]]:
+    """The solution's numbers, the operations that `definition` lacks, and expressions that it could use."""
+    unknown, parts = _names(worked, ast.Store) - variables, list(_parts(worked))
+    numbers = [n.value for n, _ in parts if isinstance(n, ast.Constant) and isinstance(n.value, int | float)]
+    lacking = Counter(_steps_of(worked)) - Counter(_steps_of(definition))
+    steps = [step for step in lacking if not unknown & set(re.findall(r"\w+", "".join(step)))]
+    unread = sorted(variables - _names(definition, ast.Load))
+    steps = [("(", f" {sign} {name})") for name in unread for sign in "+-*/"] + steps
+    return numbers, steps, [n for n, parent in parts if _is_a_value(n, parent) and not unknown & _names(n)]
+
+
+def _rewrites(definition: ast.AST, worked: ast.AST) -> Iterator[tuple[Any, int, str, str]]:
+    """Each node of a function, with the boldness, text and kind of each thing that could take its place."""
+    assigned = _names(definition, ast.Store)
+    variables = assigned | {node.arg for node in ast.walk(definition) if isinstance(node, ast.arg)}
+    numbers, steps, pieces = _lent(worked, definition, variables)
+    grown = set(re.findall(r"(\w+)\.(?:append|insert)\(", ast.unparse(definition)))
+    for node, parent in _parts(definition) if variables else []:
+        # A list that came to hold itself would hang numpy, so growing lists stand in only for each other.
+        is_safe = getattr(node, "id", "") in grown or isinstance(parent, ast.Subscript)
+        for text, kind in _changes(node, sorted(variables if is_safe else variables - grown), numbers):
+            yield node, CHANGE, text, "the axis" if getattr(parent, "arg", "") == "axis" else kind
+        yield from ((node, ADD, *addition) for addition in _additions(node, parent))
+        if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.If | ast.Break):
+            yield node, ADD, "pass", "whether it is needed"
+        if _is_a_value(node, parent):
+            own = _text(node)
+            yield from ((node, STEP, before + own + after, "what is missing") for before, after in steps)
+            # A piece that drops the learner's variables would mend anything, and blame the last line.
+            kept = [piece for piece in pieces if _names(node) & assigned <= _names(piece)]
+            yield from ((node, BORROW, _text(piece), f"`{ast.unparse(node)}`") for piece in kept)
+
+
+def edits(source: str, worked: ast.AST) -> list[Edit]:
     """Every small edit of the functions in `source`, the least bold first. Some may not compile.
 
     `worked`, the solution in the learner's own names, lends its numbers, operations and expressions.
     """
     lines, found = source.split("\n"), []
     starts = [0, *accumulate(len(line.encode()) + 1 for line in lines)]
-    lent = list(_parts(worked)) if worked else []
-    numbers = [n.value for n, _ in lent if isinstance(n, ast.Constant) and isinstance(n.value, int | float)]
 
     def span(node: Any) -> tuple[int, int]:
         return starts[node.lineno - 1] + node.col_offset, starts[node.end_lineno - 1] + node.end_col_offset
 
     for definition in reversed(ast.parse(source).body):
-        parts, assigned = list(_parts(definition)), _names(definition, ast.Store)
-        variables = sorted(
-            assigned | {node.arg for node in ast.walk(definition) if isinstance(node, ast.arg)}
-        )
-        if not any(isinstance(node, ast.arguments) for node in ast.walk(definition)):
-            continue
-        unknown = _names(worked, ast.Store) - set(variables) if worked else set()
-        steps = [
-            s for s in _steps_of(worked or ast.Pass()) if not unknown & set(re.findall(r"\w+", "".join(s)))
-        ]
-        pieces = [n for n, parent in lent if _is_a_value(n, parent) and not unknown & _names(n)]
-        for block in [getattr(node, "body", None) for node in ast.walk(definition)]:
-            for row, kind, text in _moves(block, lines) if isinstance(block, list) else []:
+        for node, boldness, text, kind in _rewrites(definition, worked):
+            if text.strip("()") != ast.unparse(node).strip("()"):
+                found.append(Edit(boldness, node.lineno, kind, *span(node), text))
+        for node in [definition, *(part for part, _ in _parts(definition))]:
+            for row, kind, text in (
+                _moves(node.body, lines) if isinstance(getattr(node, "body", 0), list) else []
+            ):
                 found.append(Edit(CHANGE, row, kind, 0, starts[-1], text))
-        for node, parent in [(node, parent) for node, parent in parts if hasattr(node, "lineno")]:
-            rewrites = [(CHANGE, *change) for change in _changes(node, variables, numbers)]
-            rewrites += [(ADD, *addition) for addition in _additions(node, parent)]
-            if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.If | ast.Break):
-                rewrites.append((ADD, "pass", "whether it is needed"))
-            if _is_a_value(node, parent):
-                own = _text(node)
-                rewrites += [(ADD, before + own + after, "a missing step") for before, after in steps]
-                # A piece that drops the learner's variables would mend anything, and blame the last line.
-                kept = [piece for piece in pieces if _names(node) & assigned <= _names(piece)]
-                rewrites += [(BORROW, _text(piece), f"`{ast.unparse(node)}`") for piece in kept]
-            for boldness, text, kind in rewrites:
-                found.append(Edit(boldness, node.lineno, _in_context(kind, node, parent), *span(node), text))
             for one, other in combinations(
-                getattr(node, "elts", node.args if isinstance(node, ast.Call) else []), 2
+                node.args if isinstance(node, ast.Call) else getattr(node, "elts", []), 2
             ):
                 (start, middle), (resume, end) = span(one), span(other)
-                text = _text(other) + source.encode()[middle:resume].decode() + _text(one)
+                encoded = source.encode()
+                text = (encoded[resume:end] + encoded[middle:resume] + encoded[start:middle]).decode()
                 found.append(Edit(CHANGE, one.lineno, "the order of the values", start, end, text))
-    return sorted({edit[3:]: edit for edit in reversed(found)}.values(), key=lambda edit: edit.boldness)
-
-
-def _in_context(kind: str, node: ast.AST, parent: ast.AST) -> str:
-    if kind in ("the number", "the sign") and getattr(parent, "arg", "") == "axis":
-        return "the axis"
-    return "the index" if node is getattr(parent, "slice", None) else kind
+    return sorted({edit[3:]: edit for edit in found}.values(), key=lambda edit: edit.boldness)

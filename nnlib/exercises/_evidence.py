@@ -15,7 +15,7 @@ import numpy as np
 
 from nnlib.exercises._define import Coding
 from nnlib.exercises._notes import Code
-from nnlib.exercises._trials import Trial, in_a_library, same
+from nnlib.exercises._trials import EndlessLoop, Trial, as_array, in_a_library, same
 
 _LONGEST_TEXT = 1000
 _ORDINALS = ["first", "second", "third", "fourth", "fifth"]
@@ -36,7 +36,7 @@ def _text(value: Any) -> str:
     if isinstance(value, list):
         # Laid out and rounded like the array that it will stand beside, unless its rows differ in length.
         try:
-            value = np.array(value) if np.array(value).dtype.kind == "f" else value
+            value = as_array(value) if as_array(value).dtype.kind == "f" else value
         except ValueError:
             return _parts(value, "[]")
     if isinstance(value, tuple):
@@ -81,6 +81,12 @@ def failing_place(error: BaseException | None) -> tuple[FrameType, int, str] | N
     if not own:
         return None
     frame, row = own[-1]
+    if isinstance(error, EndlessLoop):  # It was stopped anywhere, so name the nearest `while` above.
+        above = [(f, n) for f, last in own for n in range(f.f_code.co_firstlineno, last + 1)]
+        loops = [
+            (f, n) for f, n in above if linecache.getline(f.f_code.co_filename, n).split()[:1] == ["while"]
+        ]
+        frame, row = (loops or own)[-1]
     return frame, row, linecache.getline(frame.f_code.co_filename, row).strip()
 
 

@@ -1,6 +1,7 @@
 """Finding the faulty line, by trying small edits on a copy of the learner's function."""
 
 import ast
+import re
 from contextlib import suppress
 from copy import deepcopy
 from difflib import ndiff
@@ -11,15 +12,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nnlib.exercises._define import Coding, Function
-from nnlib.exercises._edits import BORROW, Edit, edits
+from nnlib.exercises._edits import ADD, BORROW, Edit, edits
 from nnlib.exercises._source import renamed
 from nnlib.exercises._trials import MOST_LINES, EndlessLoop, Trial, random_cases, run, worked_trials
 from nnlib.exercises._values import closeness, fingerprint, values_reached
 
 # The search ends after this much work, counted in lines run, so that a busy machine gives the same verdict.
 # The clock is for slow machines and slow lines.
-MOST_WORK, MOST_SECONDS = 250_000, 1.6
+MOST_WORK, MOST_SECONDS = 250_000, 1.5
 _WORK_TO_COMPILE_A_LINE, _FURTHER_CASES, _FIRST_STEPS_FOLLOWED = 5, 20, 3
+HOLDS_ITSELF = r"\b(\w+)\)?\.(append\(|insert\(.*, )\(*\1\)"  # numpy hangs on such a list
 
 
 class Repair(NamedTuple):
@@ -63,6 +65,8 @@ class Search:
 
     def build(self, source: str) -> Function | None:
         self.work += _WORK_TO_COMPILE_A_LINE * source.count("\n")
+        if re.search(HOLDS_ITSELF, source):
+            return None
         names = dict(self.names)
         # A bare `except` in an endless loop would swallow the exception that ends it.
         made = run(lambda: exec(source.replace("except:", "except Exception:"), names), ())
@@ -78,16 +82,12 @@ class Search:
         tolerance = self.exercise.tolerance
         return all(self.run(function, worked, most_lines).passes(worked, tolerance) for worked in trials)
 
-    def try_edits(self, source: str) -> tuple[list[tuple[int, Edit]], list[Edit]]:
+    def try_edits(self, source: str, boldest: int) -> tuple[list[tuple[int, Edit]], list[Edit]]:
         """The edits that mend `source`, each with its closeness to the solution; and those that help."""
         mending: list[tuple[int, Edit]] = []
         helping: list[tuple[tuple[int, bool], Edit]] = []
         for edit in edits(source, self.solution):
-            if (
-                self.work > MOST_WORK
-                or process_time() > self.deadline
-                or (mending and edit.boldness == BORROW)
-            ):
+            if self.work > MOST_WORK or process_time() > self.deadline or edit.boldness > boldest:
                 break
             if any(edit.row == other.row for _, other in mending):
                 continue
@@ -99,6 +99,7 @@ class Search:
                 helping += [(score, edit)] if score > self.start else []
             elif self.passes(function, [*worked_trials(self.exercise), *further_trials(self.exercise)]):
                 mending.append((score[0], edit))
+                boldest = max(ADD, edit.boldness)
             else:
                 helping.append((score, edit))
         helping.sort(key=lambda pair: pair[0], reverse=True)
@@ -131,10 +132,10 @@ def find_repair(
     copy = search.build(source)
     if not copy or search.passes(copy, [worked], search.most_lines):
         return None  # The copy is not faithful, so any edit at all would seem to mend it.
-    mending, helping = search.try_edits(source)
+    mending, helping = search.try_edits(source, BORROW)
     if mending:
         return _repair(source, _best(mending), whole=True)
     for first in helping[:_FIRST_STEPS_FOLLOWED]:
-        if any(edit.boldness != BORROW for _, edit in search.try_edits(first.applied(source))[0]):
+        if search.try_edits(first.applied(source), ADD)[0]:
             return _repair(source, [first], whole=False)
     return None

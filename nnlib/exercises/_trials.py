@@ -139,6 +139,15 @@ def _unchanged(after: Any, before: Any) -> bool:
     return not isinstance(before, np.ndarray | np.generic | float | int | str) or same(after, before, 0)
 
 
+def as_array(value: Any, depth: int = 6) -> Any:
+    """Like `np.asarray`, which would run out of memory on a list that holds itself."""
+    if not isinstance(value, list | tuple):
+        return np.asarray(value)
+    if depth == 0:
+        raise ValueError("too deep")
+    return np.array([as_array(part, depth - 1) for part in value])
+
+
 def same(got: Any, wanted: Any, tolerance: float) -> bool:
     """Equal in shape and value, whether held in lists, tuples or arrays."""
     try:
@@ -147,7 +156,7 @@ def same(got: Any, wanted: Any, tolerance: float) -> bool:
         if isinstance(wanted, tuple | list):
             pairs = zip(got, wanted, strict=True)
             return not isinstance(got, str) and all(same(*pair, tolerance) for pair in pairs)
-        ours, theirs = np.asarray(wanted), np.asarray(got)
+        ours, theirs = np.asarray(wanted), as_array(got)
         if ours.shape != theirs.shape or theirs.dtype.kind == "c":
             return False
         if ours.dtype.kind in "OU" or theirs.dtype.kind == "U" or got is None:

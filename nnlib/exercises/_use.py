@@ -138,7 +138,7 @@ def latest(name: str) -> Function:
     def function(*arguments: Any, **keywords: Any) -> Any:
         if name in _on_trial:
             raise CallsItself(
-                f"`{plain}` stands for your answer to this very exercise, so your answer cannot be it or call "
+                f"`{plain}` stands for your answer to this very exercise, so you cannot check it or call "
                 f"it. Write your own code in `{exercise.my_name}`, and check that."
             )
         own = answers[name].function if name in answers else None

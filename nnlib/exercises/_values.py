@@ -1,7 +1,6 @@
 """Which of a learner's variables hold a value that the worked function also reaches."""
 
 import ast
-import warnings
 from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
@@ -9,14 +8,13 @@ from typing import Any
 import numpy as np
 
 from nnlib.exercises._define import Coding
-from nnlib.exercises._trials import Trial, run
+from nnlib.exercises._trials import Trial, as_array, run
 
 
 def fingerprint(value: Any, depth: int = 3) -> Hashable:
     """The same for numbers that agree to about six decimals. None for what is empty or is not numbers."""
     try:
-        with warnings.catch_warnings(action="error"):
-            numbers = np.asarray(value, dtype=float)
+        numbers = as_array(value).astype(float, casting="same_kind")
     except Exception:
         is_uneven = depth and isinstance(value, list | tuple) and len(value) < 20
         return tuple(fingerprint(part, depth - 1) for part in value) if is_uneven else None
@@ -66,5 +64,9 @@ def right_so_far(exercise: Coding, source: str, failing: list[tuple[Trial, Trial
         names = [
             name for name in names if fingerprint(trial.variables.get(name)) in wanted.get(name, reached)
         ]
-    # One that is the same whatever the input, such as a count still at 0, shows nothing.
-    return [name for name in names if len({fingerprint(trial.variables[name]) for trial, _ in failing}) > 1]
+    # A count often agrees by chance, and so does what is the same whatever the input.
+    seen = {name: [trial.variables[name] for trial, _ in failing] for name in names}
+    is_telling = {
+        name: len(set(map(fingerprint, values))) >= min(2, len(values)) for name, values in seen.items()
+    }
+    return [name for name in names if is_telling[name] and not isinstance(seen[name][0], int | np.integer)]

@@ -3,7 +3,6 @@
 import functools
 import itertools
 import math
-from collections import Counter
 from html.parser import HTMLParser
 from unittest.mock import MagicMock
 
@@ -12,9 +11,8 @@ import pandas as pd
 import pytest
 
 import nnlib
-from nnlib import exercises, sigmoid, sigmoid_slope
-from nnlib.exercises import check, hint, solution
-from nnlib.exercises._define import find
+from nnlib import sigmoid, sigmoid_slope
+from nnlib.exercises import _diagnose, check, find, hint, solution
 
 MIN_MAX, SLOPE = "scaling.min_max", "neuron.sigmoid_slope"
 DELTAS, VALIDATE = "backprop.hidden_deltas", "iris.validate"
@@ -24,6 +22,12 @@ DELTAS, VALIDATE = "backprop.hidden_deltas", "iris.validate"
 def no_warning_is_printed_beside_a_verdict(recwarn):
     yield
     assert not [str(warning.message) for warning in recwarn]
+
+
+@pytest.fixture(autouse=True)
+def no_search_for_the_line(monkeypatch):
+    """It is slow where it finds nothing, and test_faulty_line.py tests it."""
+    monkeypatch.setattr(_diagnose, "find_repair", lambda *_: None)
 
 
 RIGHT, WRONG = [], []
@@ -458,8 +462,7 @@ def test_a_name_like_no_other_lists_them_and_swapped_arguments_are_explained():
         check(slope_in_a_loop, SLOPE)
 
 
-def test_each_call_gives_a_stronger_hint_until_the_last(monkeypatch):
-    monkeypatch.setattr(exercises, "_hints_asked", Counter())
+def test_each_call_gives_a_stronger_hint_until_the_last():
     hints = find(MIN_MAX).hints
     hint(SLOPE), hint(MIN_MAX, 2)  # neither moves the count on
     heard = [hint(MIN_MAX).message.splitlines() for _ in range(len(hints) + 1)]
