@@ -208,11 +208,25 @@ class Coding(Exercise):
         return f'{source}\n\n\ncheck("{self.name}", {self.my_name})'
 
     def source(self, mistake: Mistake | None = None) -> str:
-        """The solution's source, with `mistake` in it if one is given."""
+        """The solution's source.
+
+        Parameters
+        ----------
+        mistake : Mistake, optional
+            One to put into it.
+        """
         return self.solution.replace(mistake.old, mistake.new) if mistake else self.solution
 
     def function(self, mistake: Mistake | None = None, **names: Any) -> Function:
-        """The worked function, with `mistake` in it if one is given. `names` replace those that it calls."""
+        """The worked function.
+
+        Parameters
+        ----------
+        mistake : Mistake, optional
+            One to put into it.
+        **names : any
+            Values for the names that it uses, in place of the worked ones.
+        """
         earlier = {used.definition.name: used.function() for used in map(find_coding, self.uses)}
         ready = {"np": np, "nnlib": nnlib, "sigmoid": nnlib.sigmoid, "sigmoid_slope": nnlib.sigmoid_slope}
         names = ready | earlier | names

@@ -289,4 +289,5 @@ def edits(source: str, worked: ast.AST) -> list[Edit]:
                 encoded = source.encode()
                 text = (encoded[resume:end] + encoded[middle:resume] + encoded[start:middle]).decode()
                 found.append(Edit(CHANGE, one.lineno, "the order of the values", start, end, text))
-    return sorted({edit[3:]: edit for edit in found}.values(), key=lambda edit: edit.boldness)
+    least_bold = {edit[3:]: edit for edit in sorted(found, key=lambda edit: -edit.boldness)}
+    return sorted(least_bold.values(), key=lambda edit: edit.boldness)

@@ -19,8 +19,14 @@ STYLES = {
                     best = i
             return best
         """,
-        [("] - point", "] + point"), ("range(len", "range(1, len"), ("** 2", "* 2"), ("0, np.inf", "0, 0"),
-         ("            best = i", "        best = i"), ("return best", "return smallest")],
+        [
+            ("] - point", "] + point"),
+            ("range(len", "range(1, len"),
+            ("** 2", "* 2"),
+            ("0, np.inf", "0, 0"),
+            ("            best = i", "        best = i"),
+            ("return best", "return smallest"),
+        ],
         """
         def my_nearest_centre(point, centres):
             gaps = centres - point
@@ -39,9 +45,15 @@ STYLES = {
             new_test = (test - lowest) / width
             return new_train, new_test
         """,
-        [("max(train, axis=0)", "max(train, axis=1)"), ("highest - lowest", "lowest - highest"),
-         ("(test - lowest) / width", "test - lowest / width"), ("== 0", "!= 0"), ("(train - lowest)", "(train - highest)"),
-         ("min(train, axis=0)", "min(train)"), ("new_train, new_test", "new_test, new_train")],
+        [
+            ("max(train, axis=0)", "max(train, axis=1)"),
+            ("highest - lowest", "lowest - highest"),
+            ("(test - lowest) / width", "test - lowest / width"),
+            ("== 0", "!= 0"),
+            ("(train - lowest)", "(train - highest)"),
+            ("min(train, axis=0)", "min(train)"),
+            ("new_train, new_test", "new_test, new_train"),
+        ],
         """
         def my_min_max(train, test):
             low = train.min(axis=0)
@@ -63,9 +75,16 @@ STYLES = {
                 signals.append(current)
             return all_sums, signals
         """,
-        [("dot(current", "dot(inputs"), (" + b\n", "\n"), ("[inputs]", "[]"), ("sigmoid(z)", "z"),
-         ("        signals.append", "    signals.append"), ("append(z)", "append(current)"),
-         ("    return", "        return"), ("(current, w)", "(w, current)")],
+        [
+            ("dot(current", "dot(inputs"),
+            (" + b\n", "\n"),
+            ("[inputs]", "[]"),
+            ("sigmoid(z)", "z"),
+            ("        signals.append", "    signals.append"),
+            ("append(z)", "append(current)"),
+            ("    return", "        return"),
+            ("(current, w)", "(w, current)"),
+        ],
         """
         def my_forward(inputs, weights, biases):
             first = inputs @ weights[0] + biases[0]
@@ -82,8 +101,12 @@ STYLES = {
             deltas = miss * steepness
             return deltas
         """,
-        [("outputs - expecteds", "expecteds - outputs"), ("(1 - outputs)", "(1 - expecteds)"),
-         ("outputs * (1 - outputs)", "sigmoid_slope(outputs)"), ("miss * steep", "miss + steep")],
+        [
+            ("outputs - expecteds", "expecteds - outputs"),
+            ("(1 - outputs)", "(1 - expecteds)"),
+            ("outputs * (1 - outputs)", "sigmoid_slope(outputs)"),
+            ("miss * steep", "miss + steep"),
+        ],
         """
         def my_output_deltas(outputs, expecteds):
             miss = outputs - expecteds
@@ -104,8 +127,16 @@ STYLES = {
                     delta = hidden_deltas(sums[i - 1], weights[i], delta)
             return gw[::-1], gb[::-1]
         """,
-        [("signals[-1]", "sums[-1]"), ("signals[i]", "signals[i + 1]"), ("np.mean", "np.sum"), ("gb[::-1]", "gb"),
-         ("sums[i - 1]", "signals[i]"), ("1, -1, -1)", "1, 0, -1)"), ("i > 0", "i > 1"), ("weights[i]", "weights[i].T")],
+        [
+            ("signals[-1]", "sums[-1]"),
+            ("signals[i]", "signals[i + 1]"),
+            ("np.mean", "np.sum"),
+            ("gb[::-1]", "gb"),
+            ("sums[i - 1]", "signals[i]"),
+            ("1, -1, -1)", "1, 0, -1)"),
+            ("i > 0", "i > 1"),
+            ("weights[i]", "weights[i].T"),
+        ],
         """
         def my_backprop(inputs, expecteds, weights, biases):
             sums, signals = forward(inputs, weights, biases)
@@ -129,8 +160,13 @@ STYLES = {
                 result[index] = (error_of(moved) - before) / h
             return result
         """,
-        [("table.copy()", "table"), ("+= h", "= h"), (") / h", ") / (2 * h)"), ("1e-6", "0.1"),
-         ("(error_of(moved) - before)", "error_of(moved) - before")],
+        [
+            ("table.copy()", "table"),
+            ("+= h", "= h"),
+            (") / h", ") / (2 * h)"),
+            ("1e-6", "0.1"),
+            ("(error_of(moved) - before)", "error_of(moved) - before"),
+        ],
         """
         def my_gradient_check(error_of, table):
             before = error_of(table)
@@ -152,8 +188,14 @@ STYLES = {
                     biases[k] -= learning_rate * db[k]
             return weights, biases, history
         """,
-        [("b.copy()", "b"), ("weights[k] -=", "weights[k] +="), ("learning_rate * db", "db"),
-         ("range(epochs)", "range(1, epochs)"), ("            biases[k]", "        biases[k]"), ("dw, db =", "db, dw =")],
+        [
+            ("b.copy()", "b"),
+            ("weights[k] -=", "weights[k] +="),
+            ("learning_rate * db", "db"),
+            ("range(epochs)", "range(1, epochs)"),
+            ("            biases[k]", "        biases[k]"),
+            ("dw, db =", "db, dw ="),
+        ],
         """
         def my_train(inputs, expecteds, weights, biases, learning_rate, epochs):
             errors = [error(inputs, expecteds, weights, biases)] * epochs  #!
@@ -175,8 +217,14 @@ STYLES = {
                 i += 1
             return hits, i, hits / i
         """,
-        [("        i += 1", "            i += 1"), ("i < len", "i <= len"), ("hits + 1", "1"), ("hits / i", "hits // i"),
-         ("interpret_output(outputs[i])", "interpret_output(outputs)"), ("== expecteds", "== expected")],
+        [
+            ("        i += 1", "            i += 1"),
+            ("i < len", "i <= len"),
+            ("hits + 1", "1"),
+            ("hits / i", "hits // i"),
+            ("interpret_output(outputs[i])", "interpret_output(outputs)"),
+            ("== expecteds", "== expected"),
+        ],
     ),
     "activations.softmax": (
         """
@@ -186,8 +234,13 @@ STYLES = {
             total = np.sum(e, axis=1, keepdims=True)
             return e / total
         """,
-        [("e, axis=1, keepdims=True", "e, axis=1"), ("sum(e,", "sum(sums,"), ("sums - big", "sums + big"),
-         ("np.exp(sums - biggest)", "np.exp(sums) - biggest"), ("e, axis=1", "e, axis=0")],
+        [
+            ("e, axis=1, keepdims=True", "e, axis=1"),
+            ("sum(e,", "sum(sums,"),
+            ("sums - big", "sums + big"),
+            ("np.exp(sums - biggest)", "np.exp(sums) - biggest"),
+            ("e, axis=1", "e, axis=0"),
+        ],
         """
         def my_softmax(sums):
             shifted = sums - sums.max(axis=1, keepdims=True)
@@ -205,8 +258,13 @@ STYLES = {
                 start += batch_size
             return result
         """,
-        [("start + batch_size]", "batch_size]"), ("start += batch_size", "start += 1"), ("start = 0", "start = 1"),
-         ("start < len", "start + batch_size < len"), ("append", "extend")],
+        [
+            ("start + batch_size]", "batch_size]"),
+            ("start += batch_size", "start += 1"),
+            ("start = 0", "start = 1"),
+            ("start < len", "start + batch_size < len"),
+            ("append", "extend"),
+        ],
         """
         def my_batches(order, batch_size):
             count = len(order) // batch_size  #!
@@ -225,8 +283,15 @@ STYLES = {
             new = values - learning_rate * m_hat / (np.sqrt(v_hat) + 1e-8)
             return new, (m, v, t)
         """,
-        [("slopes**2", "slopes"), ("0.999**t", "0.9**t"), ("0.9**t)\n    v_hat", "0.9 * t)\n    v_hat"), ("np.sqrt(v_hat)", "v_hat"),
-         ("(m, v, t)", "(m_hat, v, t)"), ("0.999 * v", "0.99 * v"), ("values - l", "values + l")],
+        [
+            ("slopes**2", "slopes"),
+            ("0.999**t", "0.9**t"),
+            ("0.9**t)\n    v_hat", "0.9 * t)\n    v_hat"),
+            ("np.sqrt(v_hat)", "v_hat"),
+            ("(m, v, t)", "(m_hat, v, t)"),
+            ("0.999 * v", "0.99 * v"),
+            ("values - l", "values + l"),
+        ],
         """
         def my_adam_step(values, slopes, memory, learning_rate):
             m, v, t = memory
@@ -247,10 +312,14 @@ STYLES = {
                         correct += 1
             return answered, correct
         """,
-        [(">= level", "> level"), ("np.argmax", "np.max"), ("answered, correct\n", "correct, answered\n"),
-         ("if max(row)", "if row[label]")],
+        [
+            (">= level", "> level"),
+            ("np.argmax", "np.max"),
+            ("answered, correct\n", "correct, answered\n"),
+            ("if max(row)", "if row[label]"),
+        ],
     ),
-}  # fmt: skip
+}
 
 
 def _entry(name, kind, source, rows):
