@@ -3,7 +3,23 @@
 import numpy as np
 from numpy import array
 
-from nnlib.exercises import Coding, Mistake, Prediction
+from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
+
+_ANIMALS = [
+    Case(True, False, False, False, about="fur"),
+    Case(False, True, False, False, about="feathers"),
+    Case(False, False, True, True, about=["scales", "gills"]),
+    Case(False, False, False, True, about="gills"),
+    Case(False, False, True, False, about="scales"),
+    Case(False, False, False, False, about="none of the four features"),
+    Case(True, False, True, False, about=["fur", "scales"]),
+]
+
+
+def _random_point_and_centres(rng):
+    features = rng.integers(1, 5)
+    return rng.uniform(-9, 9, features).round(2), rng.uniform(-9, 9, (rng.integers(2, 7), features)).round(2)
+
 
 EXERCISES = [
     Coding(
@@ -27,15 +43,9 @@ EXERCISES = [
                     return "reptile"
                 return "amphibian"
         ''',
-        cases=[
-            (True, False, False, False),
-            (False, True, False, False),
-            (False, False, True, True),
-            (False, False, False, True),
-            (False, False, True, False),
-            (False, False, False, False),
-            (True, False, True, False),
-        ],
+        cases=_ANIMALS,
+        # The task speaks only of the animals in the table, so no other mix of features may be asked about.
+        random_case=lambda rng: _ANIMALS[rng.integers(len(_ANIMALS))],
         mistakes=[
             Mistake(
                 "if gills:",
@@ -104,12 +114,22 @@ EXERCISES = [
                 return distances.argmin()
         ''',
         cases=[
-            (array([4.0, 4]), array([[0.0, 0], [9, 9], [5, 6]])),
-            (array([0.0, 0]), array([[0.0, 5], [3, 3], [-6, 6]])),
-            (array([1.0, 1, 1]), array([[1.0, 2, 1], [-7, 0, 4]])),
-            (array([2.0]), array([[9.0], [-1], [7], [2.5]])),
-            (array([1.0, 2]), array([[9.0, 1], [5, -2], [-8, -7], [2, 3], [1, 7]])),
+            Case(array([4.0, 4]), array([[0.0, 0], [9, 9], [5, 6]]), about="two features"),
+            Case(array([0.0, 0]), array([[0.0, 5], [3, 3], [-6, 6]]), about="two features"),
+            Case(array([1.0, 1, 1]), array([[1.0, 2, 1], [-7, 0, 4]]), about="three features"),
+            Case(array([1.0, 1, 1]), array([[1.0, 1, 6], [2, 3, 1]]), about="three features"),
+            Case(
+                array([2.0]),
+                array([[9.0], [-1], [7], [2.5]]),
+                about=["one feature", "more than three centres"],
+            ),
+            Case(
+                array([1.0, 2]),
+                array([[9.0, 1], [5, -2], [-8, -7], [2, 3], [1, 7]]),
+                about=["two features", "more than three centres"],
+            ),
         ],
+        random_case=_random_point_and_centres,
         mistakes=[
             Mistake(
                 "distances.argmin()",
@@ -152,5 +172,28 @@ EXERCISES = [
         ],
         reasoning="Broadcasting gives a row of differences for each centre, and `axis=1` turns each row "
         "into one distance. The square root could go: it never changes which is smallest.",
+    ),
+    Challenge(
+        name="classifiers.challenge",
+        solution="""
+            def by_neighbour(row, known):
+                return known.labels[nearest_centre(row, known.inputs)]
+
+
+            for name, data in [("training", train), ("test", test)]:
+                answers = np.array([by_neighbour(row, train) for row in data.inputs])
+                print(f"{name} rows: {(answers == data.labels).sum()} of {len(data)}")
+
+            plots.regions(
+                lambda points: [by_neighbour(point, iris) for point in points],
+                iris,
+                title="The nearest neighbour bends its boundary round single flowers",
+                alt="Three regions. The border between versicolor and virginica is jagged.",
+            )
+        """,
+        reasoning="Every training flower is treated as a centre. Each is its own nearest neighbour, so the "
+        "score on the training rows is perfect and tells us nothing, as with learning by heart. Unlike "
+        "learning by heart, it also has good answers for new flowers. Its boundary is jagged where the two "
+        "species meet, because a single odd flower claims the ground around it.",
     ),
 ]

@@ -1,22 +1,49 @@
 """Exercises for lesson 01."""
 
+import numpy as np
 from numpy import array
 
-from nnlib.exercises import Coding, Mistake, Prediction
+from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
 from nnlib.scaling import MinMaxScaler
 
-_TABLES = [
-    (array([[1.0, 100], [2, 300], [3, 500]]), array([[2.0, 200], [5, 400]])),
-    (array([[-4.0, 0.5], [6, 0.1]]), array([[0.0, 0.2], [-9, 0.9], [1, 0.3]])),
-    (array([[3.0, 20, -1], [9, 10, -2], [6, 70, -8], [4, 30, -3]]), array([[12.0, 5, -4], [5, 40, 0]])),
-    (array([[7.0, 1], [7, 3]]), array([[7.0, 2], [9, 4]])),
-    (array([[2.0], [10], [4]]), array([[12.0]])),
+_COLUMNS, _OUTSIDE = "more than one column", "a test value outside the training range"
+_VARIED = [
+    Case(array([[1.0, 100], [2, 300], [3, 500]]), array([[2.0, 200], [5, 400]]), about=[_COLUMNS, _OUTSIDE]),
+    Case(
+        array([[-4.0, 0.5], [6, 0.1]]),
+        array([[0.0, 0.2], [-9, 0.9], [1, 0.3]]),
+        about=[_COLUMNS, _OUTSIDE, "negative values", "a range below 1"],
+    ),
+    Case(
+        array([[3.0, 20, -1], [9, 10, -2], [6, 70, -8], [4, 30, -3]]),
+        array([[12.0, 5, -4], [5, 40, 0]]),
+        about=[_COLUMNS, _OUTSIDE, "negative values"],
+    ),
+    Case(array([[2.0], [10], [4]]), array([[3.0], [8]]), about="one column"),
 ]
+_CONSTANT = Case(
+    array([[7.0, 1], [7, 3]]), array([[7.0, 2], [9, 4]]), about=[_COLUMNS, _OUTSIDE, "a constant column"]
+)
+_ONE_ROW = Case(array([[2.0], [10], [4]]), array([[12.0]]), about=["one column", _OUTSIDE, "one test row"])
 _REFIT = (
     "The test rows were scaled by numbers of their own, so the same measurement means one thing in training "
     "and another in the test. Measure the training rows once, and use that for both."
 )
 _WHOLE_TABLE = "You measured the whole table at once, but each column needs its own numbers. Add `axis=0`."
+
+
+def _random_tables(rng, constant_share=0.0):
+    rows, columns = rng.integers(2, 6), rng.integers(1, 4)
+    units = 10.0 ** rng.integers(-2, 2, columns)
+    train = rng.choice(np.arange(-20, 40), (rows, columns), replace=False) * units
+    train = np.where(rng.random(columns) < constant_share, train[0], train)
+    return train, rng.integers(-30, 50, (rng.integers(1, 4), columns)) * units
+
+
+def _random_labels(rng):
+    classes = rng.permutation(["ash", "elm", "fir", "oak", "yew"])[: rng.integers(2, 6)].tolist()
+    return rng.choice(classes, rng.integers(1, 7)), classes
+
 
 EXERCISES = [
     Coding(
@@ -36,7 +63,8 @@ EXERCISES = [
                 span = np.where(span == 0, 1, span)
                 return (train - low) / span, (test - low) / span
         ''',
-        cases=_TABLES,
+        cases=[*_VARIED, _CONSTANT, _ONE_ROW],
+        random_case=lambda rng: _random_tables(rng, constant_share=0.25),
         mistakes=[
             Mistake("(axis=0)", "()", _WHOLE_TABLE),
             Mistake("(test - low) / span", "(test - test.min(0)) / np.ptp(test, 0)", _REFIT),
@@ -72,7 +100,7 @@ EXERCISES = [
         ],
         hints=[
             "You need two numbers for each column, both from `train`: its lowest value and its range.",
-            "`train.min(axis=0)` has a number a column, and `train - low` takes it from every row.",
+            "`train.min(axis=0)` has one number per column, and `train - low` takes it from every row.",
             "`np.where(span == 0, 1, span)` mends constant columns. Then use `(rows - low) / span` twice.",
         ],
         reasoning="Subtracting the lowest value moves a column to start at 0, and dividing by the range "
@@ -111,7 +139,8 @@ EXERCISES = [
                 return scaled_train, scaled_test
         ''',
         mend=True,
-        cases=_TABLES[:3],
+        cases=_VARIED,
+        random_case=_random_tables,
         mistakes=[
             Mistake("(test - mean) / deviation", "(test - test.mean(axis=0)) / test.std(axis=0)", _REFIT),
             Mistake(
@@ -150,11 +179,16 @@ EXERCISES = [
                 return table
         ''',
         cases=[
-            (array(["red", "white", "red", "rosé"]), ["white", "red", "rosé"]),
-            (array([3, 1]), [3, 2, 1]),
-            (array(["b", "b", "c", "a"]), ["c", "b", "a"]),
-            (array(["cat"]), ["dog", "cat"]),
+            Case(
+                array(["red", "white", "red", "rosé"]),
+                ["white", "red", "rosé"],
+                about="a label that occurs twice",
+            ),
+            Case(array([3, 1]), [3, 2, 1], about=["numbers as labels", "a class that does not occur"]),
+            Case(array(["b", "b", "c", "a"]), ["c", "b", "a"], about="a label that occurs twice"),
+            Case(array(["cat"]), ["dog", "cat"], about=["one label", "a class that does not occur"]),
         ],
+        random_case=_random_labels,
         mistakes=[
             Mistake(
                 "classes.index(label)",
@@ -178,5 +212,21 @@ EXERCISES = [
         ],
         reasoning="The list of classes fixes which column stands for which class. The same list must be "
         "used later to read the answers.",
+    ),
+    Challenge(
+        name="scaling.challenge",
+        solution="""
+            for count in 0, 10, 50, 200:
+                rng = np.random.default_rng(0)
+                noisy_train = np.hstack([train.inputs, 0.001 * rng.random((len(train), count))])
+                noisy_test = np.hstack([test.inputs, 0.001 * rng.random((len(test), count))])
+                unscaled = count_right(noisy_train, noisy_test)
+                scaled = count_right(*min_max(noisy_train, noisy_test))
+                print(f"{count:3} columns of noise: {unscaled} unscaled, {scaled} scaled")
+        """,
+        reasoning="Unscaled, the noise is too small to change a single answer. Scaling stretches each column "
+        "of noise to the same range as a real measurement, and with enough of them the scaled classifier "
+        "does worse than the unscaled one. Scaling removes the accident of units, but it cannot tell which "
+        "features are worth listening to. For that we need weights that are learned.",
     ),
 ]

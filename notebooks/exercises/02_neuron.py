@@ -3,7 +3,22 @@
 from numpy import array
 
 from nnlib.activations import sigmoid
-from nnlib.exercises import Coding, Mistake, Prediction
+from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
+
+
+def _numbers(rng, shape):
+    return rng.uniform(-3, 3, shape).round(1)
+
+
+def _random_neuron(rng):
+    rows, features = rng.integers(1, 5, 2)
+    return _numbers(rng, (rows, features)), _numbers(rng, features), rng.integers(-20, 21) / 10
+
+
+def _random_step(rng):
+    position, slopes = _numbers(rng, (2, rng.integers(1, 5)))
+    return position, slopes, rng.integers(1, 50) / 10
+
 
 EXERCISES = [
     Coding(
@@ -19,10 +34,21 @@ EXERCISES = [
                 return sigmoid(inputs @ weights + bias)
         ''',
         cases=[
-            (array([[1.0, 0], [0.5, 1]]), array([2.0, -1]), 0.5),
-            (array([[0.0, 0, 0], [1, 2, 3]]), array([0.3, -0.2, 0.1]), -2.0),
-            (array([[0.2], [0.9], [-4]]), array([3.0]), 1.0),
+            Case(array([[1.0, 0], [0.5, 1]]), array([2.0, -1]), 0.5, about="more than one feature"),
+            Case(
+                array([[0.0, 0, 0], [1, 2, 3]]),
+                array([0.3, -0.2, 0.1]),
+                -2.0,
+                about=["more than one feature", "more features than rows"],
+            ),
+            Case(
+                array([[0.2], [0.9], [-4]]),
+                array([3.0]),
+                1.0,
+                about=["one feature", "more rows than features"],
+            ),
         ],
+        random_case=_random_neuron,
         mistakes=[
             Mistake(" + bias)", ")", "The bias is missing. Add it to the weighted sum."),
             Mistake(
@@ -75,11 +101,12 @@ EXERCISES = [
                 return outputs * (1 - outputs)
         ''',
         cases=[
-            (array([0.0, 2]),),
-            (array([-3.0, -0.5, 0.25, 1, 6]),),
-            (array([-30.0, 0.7, 30]),),
-            (array([-1.5]),),
+            Case(array([0.0, 2]), about="more than one sum"),
+            Case(array([-3.0, -0.5, 0.25, 1, 6]), about=["more than one sum", "a negative sum"]),
+            Case(array([-30.0, 0.7, 30]), about=["more than one sum", "a negative sum", "a sum far from 0"]),
+            Case(array([-1.5]), about=["one sum", "a negative sum"]),
         ],
+        random_case=lambda rng: (2 * _numbers(rng, rng.integers(1, 6)),),
         mistakes=[
             Mistake(
                 "sigmoid(sums)",
@@ -124,10 +151,16 @@ EXERCISES = [
                 return position - learning_rate * slopes
         ''',
         cases=[
-            (array([1.0, 2]), array([4.0, -2]), 0.1),
-            (array([0.0, -3, 5]), array([0.5, 0, -0.25]), 2.0),
-            (array([7.0]), array([0.01]), 30.0),
+            Case(array([1.0, 2]), array([4.0, -2]), 0.1, about=["more than one number", "a negative slope"]),
+            Case(
+                array([0.0, -3, 5]),
+                array([0.5, 0, -0.25]),
+                2.0,
+                about=["more than one number", "a negative slope"],
+            ),
+            Case(array([7.0]), array([0.01]), 30.0, about="one number"),
         ],
+        random_case=_random_step,
         mistakes=[
             Mistake(
                 "position -",
@@ -143,5 +176,21 @@ EXERCISES = [
         hints=["Where a slope is positive, which way is down?", "Subtract `learning_rate * slopes`."],
         reasoning="Subtracting moves each number against its slope, so downhill. Steep slopes give long "
         "steps, and the steps shrink by themselves as the ground levels out.",
+    ),
+    Challenge(
+        name="neuron.challenge",
+        solution="""
+            learned = 0
+            for pattern in np.ndindex(2, 2, 2, 2):  # every row of four 0s and 1s
+                outputs = learn(np.array(pattern))(corners)
+                if (abs(outputs - pattern) < 0.25).all():
+                    learned += 1
+                else:
+                    print("not learned:", pattern)
+            print(learned, "of 16 learned")
+        """,
+        reasoning="Fourteen of the sixteen can be learned. The two that cannot are XOR and its opposite, the "
+        "only patterns in which like corners lie diagonally across from each other. Every other pattern "
+        "asks for no line at all, or for one that cuts off a corner or a side of the square.",
     ),
 ]

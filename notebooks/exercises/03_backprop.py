@@ -650,7 +650,7 @@ EXERCISES = [
                 return error(corners, expecteds, weights, biases)
 
 
-            print(f"error on AND: {faulty_error(np.array([[0], [0], [0], [1]])):.3f}")
+            print(f"error on OR:  {faulty_error(np.array([[0], [1], [1], [1]])):.3f}")
             print(f"error on XOR: {faulty_error(xor):.3f}")
 
             (first_table, last_table), no_biases = random_network([2, 2, 1], seed=0)
@@ -660,7 +660,7 @@ EXERCISES = [
             by_backprop = faulty_backprop(corners, xor, [first_table, last_table], no_biases)[0][0]
             print("faulty slopes divided by true ones:", (by_backprop / by_nudging).round(2), sep="\\n")
         """,
-        reasoning="With the bug, the network still learns AND, so a trial on an easy problem would have "
+        reasoning="With the bug, the network still learns OR, so a trial on an easy problem would have "
         "passed it. On XOR it stays at the error of a network that always says one half, and you might have "
         "blamed the seed. The gradient check needs no training and leaves no doubt: every ratio should be 1, "
         "and none is.",

@@ -1,14 +1,15 @@
 """Exercises for lesson 05."""
 
+import numpy as np
 from numpy import array
 
 from nnlib.datasets import Dataset, load_wine
-from nnlib.exercises import Coding, Mistake, Prediction
+from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
 from nnlib.network import Network
 from nnlib.scaling import MinMaxScaler
 
 
-def _layers() -> list[int]:
+def _layers():
     wine = load_wine()
     return [len(wine.feature_names), 7, len(wine.classes)]
 
@@ -19,12 +20,33 @@ _SCALER = MinMaxScaler().fit([[10, 200], [15, 1200]])
 _NETWORK = Network([2, 3], 0.3, seed=0, bias=True)
 _NETWORK.weights, _NETWORK.biases = [array([[4.0, 0, 0], [0, 4, 0]])], [array([-2.0, -2, 0])]
 
+
+def _random_classes(rng):
+    return rng.permutation(["ash", "elm", "fir", "oak"])[: rng.integers(2, 5)].tolist()
+
+
+def _random_split(rng):
+    rows, classes = rng.integers(4, 8), _random_classes(rng)
+    inputs = rng.choice(90, (rows, rng.integers(1, 4)), replace=False)
+    data = Dataset(inputs, rng.choice(classes, rows), classes=classes)
+    return data.rows(np.arange(2, rows)), data.rows([0, 1])
+
+
+def _random_answers(rng):
+    classes = _random_classes(rng)
+    return *rng.choice(classes, (2, rng.integers(1, 9))), classes
+
+
+def _random_wine(rng):
+    return rng.uniform([10, 200], [15, 1200]).round(2), _SCALER, _NETWORK, rng.permutation([*"abc"]).tolist()
+
+
 EXERCISES = [
     Prediction(
         name="wine.layers",
         title="the layers",
         task="""
-            The book gives its wine network one hidden layer, of 7 neurons. The data decides the rest. What
+            Our wine network has one hidden layer, of 7 neurons, and the data decides the rest. What
             is the list of layer sizes? For iris it was `[4, 6, 3]`.
         """,
         answer=_layers,
@@ -34,7 +56,10 @@ EXERCISES = [
             (4, 7, 3): "An iris had 4 features. How many has a wine?",
             (14, 7, 3): "The label is what the network must find out, so it is not among the inputs.",
         },
-        hints=["The list is: inputs, hidden neurons, outputs.", "An input a feature, and an output a class."],
+        hints=[
+            "The list is: inputs, hidden neurons, outputs.",
+            "There is one input per feature, and one output per class.",
+        ],
         reasoning="13 features need 13 inputs, and 3 classes need 3 outputs. Only the 7 is a choice.",
     ),
     Coding(
@@ -43,34 +68,36 @@ EXERCISES = [
         task="""
             `train` and `test` are `Dataset`s, each with `.inputs`, `.labels` and `.classes`. Return the three
             arrays that the network needs: the min-max scaled training inputs, their one-hot rows, and the
-            scaled test inputs. Use `nnlib`.
+            scaled test inputs. `min_max` and `one_hot` are ready to use.
         """,
         solution='''
             def prepare(train, test):
                 """Return (train_inputs, train_expecteds, test_inputs)."""
-                scaler = nnlib.MinMaxScaler().fit(train.inputs)
-                expecteds = nnlib.one_hot(train.labels, train.classes)
-                return scaler.transform(train.inputs), expecteds, scaler.transform(test.inputs)
+                train_inputs, test_inputs = min_max(train.inputs, test.inputs)
+                expecteds = one_hot(train.labels, train.classes)
+                return train_inputs, expecteds, test_inputs
         ''',
+        uses=["scaling.min_max", "scaling.one_hot"],
         cases=[
-            (_SMALL.rows([0, 1]), _SMALL.rows([2, 3])),
-            (_SMALL.rows([3, 2, 1]), _SMALL.rows([0])),
-            (_OTHER.rows([0, 1]), _OTHER.rows([2])),
+            Case(_SMALL.rows([0, 1]), _SMALL.rows([2, 3]), about="a class that no training row has"),
+            Case(_SMALL.rows([3, 2, 1]), _SMALL.rows([0]), about="one test row"),
+            Case(_OTHER.rows([0, 1]), _OTHER.rows([2]), about=["one test row", "numbers as labels"]),
         ],
+        random_case=_random_split,
         mistakes=[
             Mistake(
-                "scaler.transform(test.inputs)",
-                "scaler.fit(test.inputs).transform(test.inputs)",
-                "You fitted a scaler again, on the test rows. Fit once, on the training rows, and use that "
-                "scaler for both.",
+                "expecteds, test_inputs",
+                "expecteds, min_max(test.inputs, test.inputs)[0]",
+                "The test rows were scaled by their own lowest and highest values. Measure the training rows "
+                "once, and use those numbers for both.",
             ),
             Mistake(
-                "scaler.transform(test.inputs)",
-                "test.inputs",
+                "expecteds, test_inputs",
+                "expecteds, test.inputs",
                 "The test inputs are not scaled. The network must be tested in the units that it learned in.",
             ),
             Mistake(
-                "nnlib.one_hot(train.labels, train.classes)",
+                "one_hot(train.labels, train.classes)",
                 "train.labels",
                 "Those are the labels themselves. The network needs them as one-hot rows.",
             ),
@@ -82,11 +109,13 @@ EXERCISES = [
             ),
         ],
         hints=[
-            "You need `nnlib.MinMaxScaler` and `nnlib.one_hot`, as in lesson 04.",
-            "`scaler = nnlib.MinMaxScaler().fit(train.inputs)`, and then `scaler.transform` twice.",
+            "Scale the inputs and encode the training labels, as in lesson 04.",
+            "`min_max(train.inputs, test.inputs)` returns both scaled tables, and "
+            "`one_hot(train.labels, train.classes)` the one-hot rows.",
         ],
-        reasoning="One scaler, fitted on the training rows, serves both sets. The test labels need no "
-        "encoding, because `validate` compares labels with labels.",
+        reasoning="The numbers measured on the training rows scale both sets. The test labels need no "
+        "encoding, because a test compares labels with labels. `nnlib.MinMaxScaler` and `nnlib.one_hot` "
+        "would do the same job.",
     ),
     Coding(
         name="wine.confusion",
@@ -104,10 +133,16 @@ EXERCISES = [
                 return counts
         ''',
         cases=[
-            (array(["a", "a", "a", "b"]), array(["a", "b", "b", "b"]), ["a", "b"]),
-            (array(["z", "x", "x", "z", "z"]), array(["x", "x", "x", "z", "y"]), ["z", "y", "x"]),
-            (array([1, 2, 2]), array([3, 2, 2]), [1, 2, 3]),
+            Case(array(["a", "a", "a", "b"]), array(["a", "b", "b", "b"]), ["a", "b"], about="two classes"),
+            Case(
+                array(["z", "x", "x", "z", "z"]),
+                array(["x", "x", "x", "z", "y"]),
+                ["z", "y", "x"],
+                about=["three classes", "classes that are not in sorted order"],
+            ),
+            Case(array([1, 2, 2]), array([3, 2, 2]), [1, 2, 3], about=["three classes", "numbers as labels"]),
         ],
+        random_case=_random_answers,
         mistakes=[
             Mistake(
                 "return counts",
@@ -143,9 +178,15 @@ EXERCISES = [
         ''',
         mend=True,
         cases=[
-            (array(row), _SCALER, _NETWORK, ["a", "b", "c"])
-            for row in ([14.0, 300], [14.5, 700], [11.0, 1100], [11.0, 300])
+            Case(array(row), _SCALER, _NETWORK, ["a", "b", "c"], about=f"a wine of class {label}")
+            for row, label in [
+                ([14.0, 300], "a"),
+                ([14.5, 700], "a"),
+                ([11.0, 1100], "b"),
+                ([11.0, 300], "c"),
+            ]
         ],
+        random_case=_random_wine,
         mistakes=[
             Mistake(
                 "scaler.transform(measurements)",
@@ -165,5 +206,23 @@ EXERCISES = [
         ],
         reasoning="The network understands only the units that it was trained in. The fitted scaler is "
         "part of the classifier, and must be kept with it.",
+    ),
+    Challenge(
+        name="wine.challenge",
+        solution="""
+            def score(count, epochs):
+                inputs, wanted, other_inputs = prepare(train.rows(np.arange(count)), test)
+                learned = train_by_row(inputs, wanted, start_weights, biases, 0.9, epochs)
+                return count_right(other_inputs, test.labels, learned)
+
+
+            for count in 15, 30, 75, 150:
+                same_epochs, same_steps = score(count, 5), score(count, 750 // count)
+                print(f"{count:3} wines: {same_epochs} in 5 epochs, {same_steps} in 750 steps")
+        """,
+        reasoning="With five epochs, a few wines look hopeless. But fewer rows also mean fewer steps, so "
+        "that experiment changes two things at once. Given the same 750 steps, even 15 wines take the "
+        "network most of the way. All this is one split and one start, so a difference of a wine or two "
+        "means little.",
     ),
 ]
