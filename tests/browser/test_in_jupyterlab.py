@@ -1,6 +1,5 @@
-"""A lesson as a learner meets it: a fresh copy, in JupyterLab, in a real browser."""
+"""A lesson as a learner meets it: through `python run.py lab`, in a real browser, and again the next day."""
 
-import json
 import os
 import re
 import shutil
@@ -8,51 +7,44 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from urllib.parse import urljoin
 
 import pytest
+
+from run import ROOT
 
 pytestmark = pytest.mark.extra
 
 # Every wait ends as soon as its condition holds, so only a failure takes this long.
 PATIENCE = 150  # seconds
+OFFLINE = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
 
 @contextmanager
-def jupyterlab(lessons, scratch):
-    """Serve a folder on localhost, apart from the user's own settings. Gives the server's url and token."""
+def jupyterlab(scratch):
+    """Serve `scratch/my-lessons` on localhost, apart from the user's own settings. Gives its address."""
     folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
-    options = [
-        "--no-browser",
-        "--allow-root",
-        "--ip=127.0.0.1",
-        "--port=0",
-        # These three would otherwise reach for the internet.
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-    ]
-    # Left unanswered, the question about news covers a corner of the page.
-    settings = scratch / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/apputils-extension"
-    settings.mkdir(parents=True)
-    (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
+    settings = {name: str(scratch / name) for name in folders} | {
+        "PYTHONPATH": str(ROOT),
+        "NNLIB_ANSWERS": "",
+    }
     log = scratch / "server.log"
     with log.open("wb") as file:
         server = subprocess.Popen(
-            [sys.executable, "-m", "jupyterlab", *options],
-            cwd=lessons,
-            env=os.environ | {name: str(scratch / name) for name in folders},
+            [sys.executable, "-m", "tools.lab", *options],
+            cwd=scratch,
+            env=os.environ | settings,
             stdin=subprocess.DEVNULL,
             stdout=file,
             stderr=file,
         )
     try:
         deadline = time.monotonic() + PATIENCE
-        while "is running at" not in (said := log.read_text(errors="replace")):
+        while not (address := re.search(r"http://127\S+token=\w+(?=\s)", said := log.read_text("utf-8"))):
             assert server.poll() is None and time.monotonic() < deadline, f"JupyterLab did not start:\n{said}"
             time.sleep(0.2)
-        (details,) = (scratch / "JUPYTER_RUNTIME_DIR").glob("jpserver-*.json")
-        details = json.loads(details.read_text())
-        yield details["url"], details["token"]
+        yield address[0]
     finally:
         server.terminate()
         try:
@@ -61,10 +53,10 @@ def jupyterlab(lessons, scratch):
             server.kill()
 
 
-def run_all(page):
+def choose(page, command):
     page.get_by_text(re.compile(r"\| Idle")).wait_for()
     page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+    page.locator(".lm-Menu").get_by_text(command, exact=True).click()
 
 
 @pytest.fixture
@@ -78,36 +70,30 @@ def page(playwright):
     if not chromium:
         pytest.skip("needs Chromium, and there is no `chromium` on the PATH")
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium, timeout=PATIENCE * 1000)
+        browser = driver.chromium.launch(executable_path=chromium, args=OFFLINE, timeout=PATIENCE * 1000)
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.set_default_timeout(PATIENCE * 1000)
         yield page
         browser.close()
 
 
-def test_lesson_02_runs_and_its_slider_changes_the_picture(playwright, page, tmp_path):
-    expect, lessons = playwright.expect, tmp_path / "lessons"
+def test_lesson_02_runs_and_can_be_taken_up_again(playwright, page, tmp_path):
+    expect, saved = playwright.expect, tmp_path / "my-lessons" / "02_neuron.ipynb"
     expect.set_options(timeout=PATIENCE * 1000)
-    subprocess.run([sys.executable, "-m", "nnlib", "lessons", lessons], check=True)
-    with jupyterlab(lessons, tmp_path) as (url, token):
-        page.goto(f"{url}lab/tree/02_neuron.ipynb?token={token}")
-        run_all(page)
+    with jupyterlab(tmp_path) as address:
+        assert "/lab/tree/00_classifiers.ipynb" in address
+        page.goto(address.replace("00_classifiers", "02_neuron"))
+        choose(page, "Run All Cells")
         cells = page.locator(".jp-CodeCell")
         expect(cells.last.locator(".jp-InputPrompt")).to_have_text(re.compile(r"\[\d+\]"))
         expect(page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)
 
-        # The stub has a verdict, and the worked version is folded until it is clicked.
-        stub = cells.filter(has_text="def my_neuron")
-        expect(stub.locator(".jp-OutputArea")).to_contain_text("Not attempted")
-        worked = cells.filter(has_text="The worked neuron")
-        answer = "return sigmoid(inputs @ weights + bias)"
-        worked.scroll_into_view_if_needed()
-        expect(worked.locator(".jp-InputPlaceholder")).to_be_visible()
-        expect(worked.get_by_text(answer)).to_be_hidden()
-        worked.locator(".jp-Placeholder-content").click()
-        expect(worked.get_by_text(answer)).to_be_visible()
+        expect(page.get_by_text("Jupyter news")).to_have_count(0)
 
         # Writing the answer changes the verdict.
+        stub = cells.filter(has_text="def my_neuron")
+        expect(stub.locator(".jp-OutputArea")).to_contain_text("Not attempted")
+        answer = "return sigmoid(weights @ inputs.T + bias)"
         stub.locator(".cm-line", has_text="...").click()
         page.keyboard.press("End")
         for _ in "...":
@@ -128,3 +114,28 @@ def test_lesson_02_runs_and_its_slider_changes_the_picture(playwright, page, tmp
         assert picture.get_attribute("src") != before
         expect(picture).to_be_visible()
         assert picture.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
+
+        # The work is saved unasked, within seconds.
+        settings = page.request.get(
+            urljoin(address, "/lab/api/settings/@jupyterlab/docmanager-extension:plugin")
+        )
+        assert settings.json()["schema"]["properties"]["autosaveInterval"]["default"] <= 5
+        deadline = time.monotonic() + PATIENCE
+        while answer not in saved.read_text("utf-8"):
+            assert time.monotonic() < deadline
+            page.wait_for_timeout(200)
+        page.goto("about:blank")
+
+    with jupyterlab(tmp_path) as address:
+        assert "Opening 02_neuron.ipynb. To go on" in (tmp_path / "server.log").read_text("utf-8")
+        page.goto(address)
+        page.get_by_text(re.compile(r"\| Idle")).wait_for()
+        stub.locator(".cm-line", has_text=answer).click()
+        page.keyboard.press("Control+Enter")
+        expect(stub).to_contain_text("A cell above makes `check`")
+        widget.locator(".cm-line").first.click()
+        expect(widget).to_contain_text("To bring this live part back")
+        choose(page, "Run All Above Selected Cell")
+        choose(page, "Run Selected Cell")
+        expect(picture).to_have_attribute("alt", re.compile(r"bias -3\.0"))
+        expect(stub).to_contain_text("✓ Correct")

@@ -24,7 +24,7 @@ _SEARCH = [
     "--glob={README.html,data/*.html,docs/*.html,notebooks/*.html}",
     "--root-selector=article.bd-article",
     # An excerpt should be prose, and should give no answer away.
-    "--exclude-selectors=.headerlink,.toctree-wrapper,.cell_output,.exercise,.my-work,.math,details",
+    "--exclude-selectors=.headerlink,.toctree-wrapper,.cell,.exercise,.my-work,.math,details",
 ]
 
 

@@ -92,7 +92,8 @@ def _stopped(error: BaseException) -> str:
 def _check(name: str, source: str) -> Reply:
     exercise = find(name)
     mine = exercise.my_name if isinstance(exercise, Coding) else "my_answer"
-    with redirect_stdout(_Printed()) as printed, redirect_stderr(printed):
+    as_in_the_lessons = np.printoptions(precision=4, suppress=True, legacy="1.25")
+    with redirect_stdout(_Printed()) as printed, redirect_stderr(printed), as_in_the_lessons:
         try:
             names = _ready_for(name, source)
             _run(source, names)

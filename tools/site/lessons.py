@@ -69,6 +69,10 @@ def _for_reading(cell: NotebookNode) -> list[NotebookNode]:
     if "exercise" in cell.metadata:
         # "Using the worked forward until your own passes" would stay there after it has passed.
         cell.outputs = []
+    # A progress bar is stored as it began, at 0%.
+    cell.outputs = [
+        out for out in cell.outputs if "[00:00<?" not in out.get("data", {}).get("text/plain", "")
+    ]
     return _with_alt_text(cell)
 
 
