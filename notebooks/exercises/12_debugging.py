@@ -77,6 +77,7 @@ def _rate_case(errors, about=()):
     def error_at(rate):
         return float(errors[rates.index(rate)])
 
+    error_at.__name__ = f"that gives {np.round(errors, 2).tolist()} for these rates"  # as a verdict shows it
     return Case(error_at, rates, about=about)
 
 
@@ -138,6 +139,7 @@ INSTRUMENTS = [
         ''',
         cases=[
             Case([array([[1.0, 5.0], [3.0, 5.0]])], about="a neuron that always says the same"),
+            Case([array([[0.0, 1.0], [2.0, 7.0]])], about="neurons of different spreads"),
             Case([array([[0.0], [4.0], [2.0]]), array([[1.0, 0], [2, 0], [6, 9]])], about="two layers"),
         ],
         random_case=lambda rng: ([rng.normal(size=(4, size)) for size in rng.integers(1, 5, 3)],),
@@ -286,6 +288,7 @@ INSTRUMENTS = [
         cases=[
             _overfit_case(np.random.default_rng(0), 2, 1, about="one step"),
             _overfit_case(np.random.default_rng(1), 2, 3, about="more than one step"),
+            _overfit_case(np.random.default_rng(2), 1, 2, about=["more than one step", "one row"]),
         ],
         random_case=lambda rng: _overfit_case(rng, int(rng.integers(1, 5)), int(rng.integers(1, 5))),
         mistakes=[
@@ -335,6 +338,7 @@ SPLIT = Coding(
     mend=True,
     cases=[
         Case(array([2, 0, 3, 1]), about="four rows"),
+        Case(array([5, 1, 7, 0, 3, 6, 2, 4]), about="more than one test row"),
         Case(np.arange(11)[::-1], about="an uneven quarter"),
     ],
     random_case=lambda rng: (rng.permutation(rng.integers(4, 30)),),
@@ -381,6 +385,7 @@ SCALE = Coding(
     mend=True,
     cases=[
         Case(array([[1.0], [5.0]]), array([[7.0], [13.0]]), about="new rows unlike the training rows"),
+        Case(array([[1.0], [5.0]]), array([[5.0], [1.0]]), about="new rows like the training rows"),
         Case(array([[2.0, 4], [2, 8]]), array([[5.0, 5]]), about=["a constant column", "one new row"]),
     ],
     random_case=_scale_case,
@@ -423,7 +428,16 @@ SHUFFLE = Coding(
             return new_inputs, new_expecteds
     ''',
     mend=True,
-    cases=[Case(array([[10.0], [20.0], [30.0]]), np.eye(3), array([1, 2, 0]), about="every row moves")],
+    cases=[
+        Case(array([[10.0], [20.0], [30.0]]), np.eye(3), array([1, 2, 0]), about="every row moves"),
+        Case(array([[10.0], [20.0]]), np.eye(2), array([1, 0]), about="two rows change places"),
+        Case(
+            array([[1.0, 2], [3, 4], [5, 6], [7, 8]]),
+            np.eye(2)[[0, 0, 1, 1]],
+            array([2, 0, 3, 1]),
+            about="every row moves",
+        ),
+    ],
     random_case=_shuffle_case,
     mistakes=[
         Mistake(
@@ -458,7 +472,11 @@ START = Coding(
             return weights, [np.zeros(neurons) for neurons in sizes[1:]]
     ''',
     mend=True,
-    cases=[Case([2, 1], 0, about="one layer"), Case([2, 3, 2], 1, about="a hidden layer")],
+    cases=[
+        Case([2, 1], 0, about="one layer"),
+        Case([2, 3, 2], 1, about="a hidden layer"),
+        Case([1, 2, 2, 3], 2, about="a hidden layer"),
+    ],
     random_case=lambda rng: (rng.integers(1, 6, rng.integers(2, 5)).tolist(), int(rng.integers(100))),
     mistakes=[
         Mistake("2 * draws - 1", "draws - 1", "Every weight comes out negative: from `-limit` up to 0."),
@@ -544,9 +562,8 @@ BEST_RATE = Coding(
         Mistake(
             "np.where(np.isnan(errors), np.inf, errors)",
             "errors",
-            "You chose the run that blew up: `argmin` stops at a `nan`. Deal with those first.",
+            "You chose the run that blew up. `argmin` stops at a `nan`, so count those as infinitely bad.",
         ),
-        Mistake("np.inf", "0", "A run that blew up now counts as perfect. Count it as infinitely bad."),
         Mistake(
             "rates[np.where(np.isnan(errors), np.inf, errors).argmin()]",
             "np.nanmin(errors)",

@@ -284,6 +284,7 @@ EXERCISES = [
         ''',
         cases=[
             Case(array([0.0, 1.0]), array([0.0, 0.5]), about="a first point that catches nothing"),
+            Case(array([1.0]), array([0.25]), about="a first point that catches something"),
             Case(
                 array([0.5, 0.5, 1.0]), array([1.0, 0.5, 0.6]), about="a first point that catches something"
             ),
@@ -501,6 +502,7 @@ EXERCISES = [
         ''',
         cases=[
             Case(np.eye(2)[[0, 0, 1, 0]], about="two classes"),
+            Case(np.eye(2)[[1, 0]], about=["two classes", "classes of equal size"]),
             Case(np.eye(3)[[2, 0, 1, 2, 2, 0]], about="three classes"),
         ],
         random_case=lambda rng: (_every_class(rng),),
@@ -546,6 +548,12 @@ EXERCISES = [
         cases=[
             Case(array([[0.8, 0.2]]), array([[0.0, 1.0]]), array([5.0]), about="one row"),
             Case(array([[0.8, 0.2], [0.6, 0.4]]), np.eye(2), array([0.5, 3.0]), about="more than one row"),
+            Case(
+                array([[0.5, 0.3, 0.2], [0.1, 0.1, 0.8]]),
+                np.eye(3)[[1, 2]],
+                array([2.0, 1.0]),
+                about=["more than one row", "three classes"],
+            ),
         ],
         random_case=_loss_case,
         mistakes=[
