@@ -116,6 +116,9 @@ EXERCISES = [
         cases=[
             Case(array([4.0, 4]), array([[0.0, 0], [9, 9], [5, 6]]), about="two features"),
             Case(array([0.0, 0]), array([[0.0, 5], [3, 3], [-6, 6]]), about="two features"),
+            Case(
+                array([0.0, 0]), array([[0.8, 0.1], [0.2, 0.1]]), about=["two features", "distances below 1"]
+            ),
             Case(array([1.0, 1, 1]), array([[1.0, 2, 1], [-7, 0, 4]]), about="three features"),
             Case(array([1.0, 1, 1]), array([[1.0, 1, 6], [2, 3, 1]]), about="three features"),
             Case(
