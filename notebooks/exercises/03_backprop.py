@@ -491,7 +491,7 @@ EXERCISES = [
         title="slopes by nudging",
         task="""
             `error_of` is a function that takes an array and returns one number. For each number in `table`,
-            measure the slope of `error_of(table)` as the cell above did, with a nudge of `1e-6`, while all
+            measure the slope of `error_of(table)` by nudging that number up and down by `1e-6`, while all
             the other numbers stay as they are. Return the slopes in an array of the same shape as `table`,
             which may be flat or have rows and columns. Nudge copies, and leave `table` as it is.
         """,
