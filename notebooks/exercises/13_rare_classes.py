@@ -647,8 +647,9 @@ EXERCISES = [
                 )
             print_calibration(truth, mended)
         ''',
-        reasoning="The mended scores add up to about the number of pulsars again, and the bins are back "
-        "near their promises. The mending keeps the rows in the same order, so neither curve changes. It "
+        reasoning="The mended scores add up to about the number of pulsars again. They no longer "
+        "promise too much, though the small middle bins are rough, and on the last split too modest. "
+        "The mending keeps the rows in the same order, so neither curve changes. It "
         "turns a weighted score of one half into about 1 / 11, which is why weighting and moving the "
         "threshold came to the same thing. The same sum adapts a model to a sky where pulsars are rarer.",
     ),
