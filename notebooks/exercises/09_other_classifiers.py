@@ -92,6 +92,7 @@ EXERCISES = [
         ''',
         cases=[
             Case(array([1.0, 2, 4, 8]), array(list("aabb")), about="values in rising order"),
+            Case(array([1.0, 2]), array(list("ab")), about=["values in rising order", "only two rows"]),
             Case(array([9.0, 1, 5, 3, 6]), array(list("ababa")), about="values out of order"),
             Case(
                 array([1.0, 2, 3, 4, 5, 6]),
