@@ -10,7 +10,7 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import SaveCells
 
 from nnlib._files import bundled
-from nnlib.teaching._assignments import grade_id, read_source
+from nnlib.teaching._assignments import SOURCE_ONLY, grade_id, read_source
 from nnlib.teaching._course import CONFIG_FILE, Course, entries, files_under, write_file
 from nnlib.teaching._project import PROJECT_FILE, split_project
 from nnlib.teaching._repair import STAMP
@@ -138,7 +138,7 @@ def _student_version(course: Course, steps: list[type], source: NotebookNode, pa
             )
     notebook.metadata.pop("widgets", None)  # Saved widgets hold outputs of the solved notebook.
     notebook.metadata[STAMP] = path.parent.name
-    notebook.cells = [cell for cell in notebook.cells if "source-only" not in cell.metadata.get("tags", [])]
+    notebook.cells = [cell for cell in notebook.cells if SOURCE_ONLY not in cell.metadata.get("tags", [])]
     address = course.memory.get("install_from")
     if address or any("nnlib" in cell.source for cell in notebook.cells if cell.cell_type == "code"):
         put_first_cell(notebook, address or None)

@@ -12,6 +12,8 @@ from nbgrader import api, utils
 from nnlib.teaching._course import Course, digest, entries
 from nnlib.teaching._project import HELD_OUT_FILE
 
+SOURCE_ONLY = "source-only"  # the tag of a cell that the student version leaves out
+
 
 def read_source(path: Path) -> NotebookNode:
     try:
@@ -45,7 +47,8 @@ class Handout:
     @property
     def solution(self) -> list[str]:
         """The code in the source that a student may change: the answers, and cells that are not read-only."""
-        return [c.source for c in self.source.cells if c.cell_type == "code" and not utils.is_locked(c)]
+        cells = [cell for cell in self.source.cells if SOURCE_ONLY not in cell.metadata.get("tags", [])]
+        return [c.source for c in cells if c.cell_type == "code" and not utils.is_locked(c)]
 
 
 @dataclass

@@ -191,10 +191,13 @@ def read_result(course: Course, gradebook: api.Gradebook, student: str, assignme
             continue
         unmarked = grade.manual_score is None and grade.auto_score is None
         result.awaiting |= unmarked
-        # A written answer that was left empty says nothing about what the class understood.
-        if not unmarked and not (grade.cell_type == "markdown" and grade.manual_score is None):
+        # A written answer counts once a person has marked it, and as missed if it got under half.
+        written = grade.cell_type == "markdown"
+        if not unmarked and not (written and grade.manual_score is None):
             where = "/".join(dict.fromkeys([assignment.name, grade.notebook.name]))
-            result.lost_marks[f"{where}, {grade.name}"] = grade.score < grade.max_score
+            result.lost_marks[f"{where}, {grade.name}"] = grade.score < grade.max_score / (
+                2 if written else 1
+            )
         outdated |= grade.needs_manual_grade and record["outdated"].get(name, "none") == grade.manual_score
     result.troubles += [OUTDATED] * outdated
     return result

@@ -31,11 +31,8 @@ def write_upload(course: Course, assignment: str, results: dict[str, Result]) ->
             _, folder = roster.get(record["id"], ("", record["folder"]))
             result, who = results.pop(folder, None), f"{student.name} ({folder})"
             if (grade := student.row[sheet.column].strip()) not in ("", "-"):
-                now = (
-                    ""
-                    if result is None or result.score is None
-                    else f", here {result.share * sheet.maximum:.2f}"
-                )
+                settled = result is not None and result.score is not None and not result.awaiting
+                now = f", here {result.share * sheet.maximum:.2f}" if result and settled else ""
                 left_out["Already in the sheet, and kept"].append(f"{who}: {grade}{now}")
             elif result is None or result.score is None:
                 left_out["Left empty, with nothing to grade"].append(who)

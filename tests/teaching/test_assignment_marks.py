@@ -14,9 +14,9 @@ from nnlib._files import bundled
 from nnlib.exercises import solution
 from tools.prose import loose_quotes
 
-NAMES = ["a1_neuron", "a2_backprop", "a3_accuracy", "a4_tuning"]
+NAMES = ["a1_neuron", "a2_backprop", "a3_accuracy", "a4_tuning", "a5_layers", "a6_project"]
 # The given cells that the tests need. The others show the answers at work.
-NEEDED = re.compile(r"a\d_setup|a2_(depth|measure|softsign|start)")
+NEEDED = re.compile(r"a\d_(setup|measure)|a2_(depth|softsign|start)")
 
 
 @cache
@@ -30,6 +30,8 @@ def is_task(cell):
 
 
 TASKS = {task: name for name in NAMES for task, cell in cells(name).items() if is_task(cell)}
+# test_project.py tries the two that need a table.
+SMALL_TASKS = [task for task in TASKS if task not in ("fit_classifier", "promise")]
 
 
 @cache
@@ -51,7 +53,7 @@ def attempt(task, answer):
     for key, cell in cells(TASKS[task]).items():
         if key == task and callable(answer):
             space[task] = answer
-        elif is_task(cell):
+        elif key in SMALL_TASKS:
             exec(answer if key == task else cell.source, space)
         elif key.startswith(f"{task}_"):
             try:
@@ -91,7 +93,7 @@ def test_numbers_in_the_tasks_and_the_model_answer_are_borne_out_by_the_outputs(
     assert list(loose_quotes(notebook)) == []
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", SMALL_TASKS)
 def test_solution_passes_a_visible_test_and_hidden_ones(task):
     errors = attempt(task, cells(TASKS[task])[task].source)
     assert not any(errors.values())
@@ -99,7 +101,7 @@ def test_solution_passes_a_visible_test_and_hidden_ones(task):
     assert hidden[0] is False and hidden[1:] and all(hidden[1:])
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", SMALL_TASKS)
 def test_no_bare_call_into_nnlib_earns_a_mark(task, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shortcuts = [getattr(nnlib, name) for name in nnlib.__all__]
@@ -116,6 +118,8 @@ SLIPS = [
     ("robust_measures", "np.where(upper == lower, 1.0, upper - lower)", "upper - lower", "should become 1"),
     ("robust_measures", "return middle", "return inputs.mean(axis=0)", "medians"),
     ("suspects", "np.abs(scaled)", "scaled", "far below the centre"),
+    ("suspects", "np.flatnonzero", "np.where", "wrapped in a tuple"),
+    ("suspects", "np.flatnonzero", "np.argwhere", "2 axes and needs 1"),
     ("suspects", "> limit", ">= limit", "exactly at the limit"),
     ("train_perceptron", "bias > 0", "bias >= 0", "A sum of 0 answers 0"),
     ("train_perceptron", "int(push != 0)", "int(push > 0)", "both kinds of mistake"),
@@ -158,6 +162,18 @@ SLIPS = [
     ("good_enough", " / np.sqrt(scores.shape[1])", "", "too low"),
     ("good_enough", "mean >= bar", "mean >= bar + 0.006", "too high"),
     ("promised_and_delivered", "means.argmax()", "scores.mean(axis=1).argmax()", "without the hidden fold"),
+    ("dropout_forward", " / (1 - rate)", " * 1.0", "divided by 1 - rate"),
+    ("dropout_forward", ">= rate", "< rate", "share that is dropped"),
+    ("dropout_forward", "rng.random(signals.shape)", "mask * rng.random(signals.shape[1])", "every row"),
+    ("dropout_forward", "if training", "if True", "In use"),
+    ("dropout_backward", "(mask, slope)\n", "(2 * (mask > 0), slope)\n", "whatever the rate"),
+    ("norm_forward", "np.sqrt(sums.var(axis=0) + 1e-5)", "(sums.std(axis=0) + 1e-5)", "under the root"),
+    ("norm_backward", "g + by_mean", "g", "through the mean"),
+    ("norm_backward", "+ by_spread", "- by_spread", "through the spread"),
+    ("norm_backward", "slope.sum(axis=0)", "slope.mean(axis=0)", "Do not average"),
+    ("update_running", "sums.var(axis=0)", "sums.var()", "its own mean"),
+    ("norm_in_use", " + 1e-5", "", "small number"),
+    ("standard_error", " / len(classes)", " / 2", "its own recall"),
 ]
 
 
@@ -173,6 +189,18 @@ def test_a_likely_slip_loses_marks_and_gets_advice(task, right, wrong, advice):
 
 
 OTHER_WAYS = {
+    "dropout_forward": """
+def dropout_forward(x, rate, rng, training):
+    mask = rng.binomial(1, 1 - rate, x.shape) / (1 - rate) if training else np.ones_like(x)
+    return mask * x, mask
+""",
+    "norm_backward": """
+def norm_backward(sums, scale, slope):
+    s, a, b = Value(sums), Value(scale), Value(0 * scale)
+    centred = s - s.mean(axis=0)
+    slopes = backward(((a * centred / ((centred**2).mean(axis=0) + 1e-5) ** 0.5 + b) * slope).sum())
+    return slopes[s], slopes[a], slopes[b]
+""",
     "suspects": "def suspects(rows, limit): return [i for i, r in enumerate(rows) if max(abs(r)) > limit]",
     "seen_before": "def seen_before(old, new): return [bool((old == row).all(axis=1).any()) for row in new]",
     "split_by_group": """

@@ -34,7 +34,7 @@ from tests.teaching.made_up import (
     work,
 )
 
-pytestmark = pytest.mark.extra
+pytestmark = [pytest.mark.extra, pytest.mark.slow]
 api = pytest.importorskip("nbgrader.api", reason="grading needs nbgrader, from the extra `teach`")
 
 
@@ -71,6 +71,9 @@ EXPECTED = {
     "deleted": ("3", "tests deleted"),
     "duplicated": ("3", "answer cell duplicated; awaiting hand mark"),
     "rewritten": ("3", "renamed (quiz.ipynb); tests deleted; answer cell deleted; awaiting hand mark"),
+    "two-tries": ("3", "several notebooks (graded each, and the best is quiz/quiz (1).ipynb)"),
+    "helper": ("3", "graded"),
+    "raises": ("1", "graded"),
     "zipped": ("", "no notebook; files not graded (quiz/quiz.zip)"),
     "absent": ("", "not submitted"),
 }
@@ -122,6 +125,11 @@ def troubled(empty, tmp_path_factory):
     hand_in(course, "duplicated", notebook)
 
     hand_in(course, "rewritten", v4.new_notebook(cells=[v4.new_code_cell(RIGHT)]), "quiz.ipynb")
+    hand_in(course, "two-tries", work(course, "def double(n): return 4"))
+    hand_in(course, "two-tries", work(course), "quiz/quiz (1).ipynb")
+    off = "import os\nfour = len(os.environ['NNLIB_ANSWERS'].replace('off', 'no'))"
+    hand_in(course, "helper", work(course, f"{off}\ndef double(n): return four * n"))
+    hand_in(course, "raises", work(course, "def double(n):\n    return [0, 2, 4][n]"))
     hand_in(course, "zipped", b"PK", "quiz/quiz.zip")
     (course / "submitted/absent").mkdir()
 
@@ -214,6 +222,10 @@ def test_students_files_are_never_altered(troubled):
 def test_feedback_gives_a_hidden_tests_advice_and_nothing_more(troubled):
     assert "Think of negative numbers." in page(troubled.course, ACCENTED)
     assert "KeyError" in page(troubled.course, "edited")
+    advice = (
+        "IndexError: a hidden case ended in this error.\nIt came from your line: return [0, 2, 4][n]\nA pos"
+    )
+    assert advice in page(troubled.course, "raises")
     pages = contents(troubled.course / "feedback")
     assert len(pages) == len(EXPECTED) - 1
     for text in pages.values():
@@ -276,6 +288,23 @@ def test_hand_marks_and_comments_outlast_regrading_and_resubmission(course):
     assert grade_again() == ("5", "graded")
     shutil.rmtree(course / "submitted/student-1")
     assert grade_again() == ("5", "removed since grading")
+
+
+def test_marks_follow_a_renamed_folder(course):
+    hand_in(course, "student-1", work(course, why="Mine."))
+    assert run("grade", course).code == 0
+    hand_mark(course, 2)
+    (course / "submitted/student-1").rename(course / "submitted/ann")
+    hand_in(course, "another", b"{")
+    assert "marks have moved" in run("grade", course).out
+    assert rows(course).keys() == {"ann", "another"} and rows(course)["ann"] == ("5", "graded")
+    assert "&lt;b&gt;why" in page(course, "ann") and not list(course.glob("feedback/student-1/*"))
+
+
+def test_a_small_class_goes_from_canvass_download_to_its_upload(tmp_path):
+    from benchmarks.classroom import SYSTEMS, take_through
+
+    assert len(take_through(SYSTEMS["canvas"], 4, tmp_path)) == 3
 
 
 def test_a_late_penalty_is_taken_off_the_score(course):
