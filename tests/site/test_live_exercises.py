@@ -65,7 +65,9 @@ def test_a_reader_solves_lesson_03(phone, visit, playwright, address, tmp_path):
     expect(deltas).to_contain_text("✗ Incorrect")
     assert "(outputs + expecteds)" in deltas.get_by_role("status").first.inner_text()
     press(deltas, "Hint")
-    expect(deltas.get_by_role("status").last).to_contain_text("Hint")
+    expect(deltas.get_by_role("status").last).to_contain_text("return (outputs - expecteds)")
+    press(deltas, "Hint")
+    expect(deltas.get_by_role("status").last).to_contain_text("Hint 1 of")
     assert "hint(" not in deltas.inner_text()
 
     # A loop in the function gets a verdict. One outside it is the reader's to stop.

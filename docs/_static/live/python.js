@@ -25,6 +25,8 @@ export const storage = {
   },
 };
 
+const NOT_LOADED = "Python could not be loaded. Check your connection, and try again.";
+const BROKE_DOWN = "Python broke down, and will start afresh. Your answers are safe. It said:";
 let worker;
 let finish;
 
@@ -42,7 +44,6 @@ export function ask(request, onProgress) {
     worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     onProgress(0);
   } else onProgress(1);
-  const fail = (cause) => stop(`Python could not run. Check your connection, and try again.\n${cause ?? ""}`);
   return new Promise((resolve) => {
     finish = (reply) => {
       finish = null;
@@ -50,10 +51,10 @@ export function ask(request, onProgress) {
       if (reply.added) storage.set("answers", (storage.get("answers") ?? "") + reply.added);
       resolve(reply);
     };
-    worker.onerror = (event) => fail(event.message);
+    worker.onerror = () => stop(NOT_LOADED);
     worker.onmessage = ({ data }) => {
       if (data.reply) finish(data.reply);
-      else if (data.failure) fail(data.failure);
+      else if (data.failure) stop(`${data.running ? BROKE_DOWN : NOT_LOADED}\n${data.failure}`);
       else onProgress(data.loaded);
     };
     worker.postMessage({ name: "", source: "", ...request, answers: storage.get("answers") ?? "" });

@@ -24,11 +24,12 @@ async function start() {
 
 let started;
 onmessage = async ({ data: { button, name, source, answers } }) => {
+  let page;
   try {
-    const page = await (started ??= start());
+    page = await (started ??= start());
     postMessage({ loaded: 1 });
     postMessage({ reply: JSON.parse(page.press(button, name, source, answers)) });
   } catch (error) {
-    postMessage({ failure: String(error) });
+    postMessage({ failure: String(error), running: Boolean(page) });
   }
 };
