@@ -227,11 +227,20 @@ class Coding(Exercise):
         **names : any
             Values for the names that it uses, in place of the worked ones.
         """
-        earlier = {used.definition.name: used.function() for used in map(find_coding, self.uses)}
-        ready = {"np": np, "nnlib": nnlib, "sigmoid": nnlib.sigmoid, "sigmoid_slope": nnlib.sigmoid_slope}
-        names = ready | earlier | names
+        names = provided_for(self) | names
         exec(f"{self.given}\n{self.source(mistake)}", names)
         return names[self.definition.name]
+
+
+def provided_for(exercise: Coding) -> dict[str, Any]:
+    """What a solution may use without defining it, apart from its `given`."""
+    earlier = {used.definition.name: used.function() for used in map(find_coding, exercise.uses)}
+    return {
+        "np": np,
+        "nnlib": nnlib,
+        "sigmoid": nnlib.sigmoid,
+        "sigmoid_slope": nnlib.sigmoid_slope,
+    } | earlier
 
 
 Definition = Coding | Prediction | Challenge

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,17 @@ def _alike(exercise: Coding, trial: Trial, known: Trial) -> bool:
     return same(trial.value, known.value, exercise.tolerance)
 
 
+@cache
+def _suspects(exercise: Coding) -> list[tuple[list[Trial], set[int], str]]:
+    """Each known mistake's trials, the cases that an answer which has made it must fail, and what to say."""
+    own = [
+        (run_all(exercise, exercise.function(mistake)), mistake.explanation) for mistake in exercise.mistakes
+    ]
+    suspects = [(trials, set(failures(exercise, trials)), words) for trials, words in own]
+    results = [(worked.value,) for worked in worked_trials(exercise)]
+    return suspects + [([run(slip, result) for result in results], set(), words) for slip, words in _SLIPS]
+
+
 def _known_mistake(exercise: Coding, trials: list[Trial], failed: list[int]) -> tuple[int, str] | None:
     """The case to show and the explanation, if the answer behaves like a mistake that we know."""
     worked = worked_trials(exercise)
@@ -61,19 +73,13 @@ def _known_mistake(exercise: Coding, trials: list[Trial], failed: list[int]) -> 
             )
     # Wrong values say more about the cause than exceptions do, so use them where there are any.
     telling = [place for place in failed if not trials[place].raised] or failed
-    suspects = []
-    for mistake in exercise.mistakes:
-        known = run_all(exercise, exercise.function(mistake))
-        # Whoever is right where a mistake goes wrong has not made it, however alike the other results are.
-        if set(failures(exercise, known)) <= set(failed):
-            suspects.append((known, mistake.explanation))
-    suspects += [([run(slip, (trial.value,)) for trial in worked], words) for slip, words in _SLIPS]
     matches = []
-    for known, explanation in suspects:
+    for known, must_fail, explanation in _suspects(exercise):
         alike = [place for place, pair in enumerate(zip(trials, known)) if _alike(exercise, *pair)]
         shared = [place for place in telling if place in alike]
         # More than half, not all: an answer may have a second fault that shows in one edge case.
-        if 2 * len(shared) > len(telling):
+        # Whoever is right where a mistake goes wrong has not made it, however alike the other results are.
+        if 2 * len(shared) > len(telling) and must_fail <= set(failed):
             matches.append((len(alike), shared[0], explanation))
     return max(matches, key=lambda match: match[0])[1:] if matches else None
 
@@ -135,7 +141,7 @@ def diagnose(exercise: Coding, answer: Any, trials: list[Trial], failed: list[in
         parts.append(
             f"Of the values that you return, the {listed(results)} {'are' if results[1:] else 'is'} right."
         )
-    if not repair and len(trials) > len(exercise.cases) - 1 and (common := _in_common(exercise, failed)):
+    if not repair and len(trials) >= len(exercise.cases) and (common := _in_common(exercise, failed)):
         parts.append(f"The examples on which it fails have this in common: {listed(common)}.")
     stopped = failing_place(trial.error)
     line = repair.lines[0] if repair and len(repair.lines) == 1 else (stopped and stopped[2]) or None

@@ -221,7 +221,7 @@ def _parts(node: ast.AST) -> Iterator[tuple[Any, Any]]:
             yield from _parts(child)
 
 
-def _names(node: ast.AST, context: type = ast.expr_context) -> set[str]:
+def names_in(node: ast.AST, context: type = ast.expr_context) -> set[str]:
     return {
         part.id for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, context)
     }
@@ -231,18 +231,18 @@ def _lent(
     worked: ast.AST, definition: ast.AST, variables: set[str]
 ) -> tuple[list[Any], list[Any], list[Any]]:
     """The solution's numbers, the operations that `definition` lacks, and expressions that it could use."""
-    unknown, parts = _names(worked, ast.Store) - variables, list(_parts(worked))
+    unknown, parts = names_in(worked, ast.Store) - variables, list(_parts(worked))
     numbers = [n.value for n, _ in parts if isinstance(n, ast.Constant) and isinstance(n.value, int | float)]
     lacking = Counter(_steps_of(worked)) - Counter(_steps_of(definition))
     steps = [step for step in lacking if not unknown & set(re.findall(r"\w+", "".join(step)))]
-    unread = sorted(variables - _names(definition, ast.Load))
+    unread = sorted(variables - names_in(definition, ast.Load))
     steps = [("(", f" {sign} {name})") for name in unread for sign in "+-*/"] + steps
-    return numbers, steps, [n for n, parent in parts if _is_a_value(n, parent) and not unknown & _names(n)]
+    return numbers, steps, [n for n, parent in parts if _is_a_value(n, parent) and not unknown & names_in(n)]
 
 
 def _rewrites(definition: ast.AST, worked: ast.AST) -> Iterator[tuple[Any, int, str, str]]:
     """Each node of a function, with the boldness, text and kind of each thing that could take its place."""
-    assigned = _names(definition, ast.Store)
+    assigned = names_in(definition, ast.Store)
     variables = assigned | {node.arg for node in ast.walk(definition) if isinstance(node, ast.arg)}
     numbers, steps, pieces = _lent(worked, definition, variables)
     grown = set(re.findall(r"(\w+)\.(?:append|insert)\(", ast.unparse(definition)))
@@ -258,7 +258,7 @@ def _rewrites(definition: ast.AST, worked: ast.AST) -> Iterator[tuple[Any, int, 
             own = _text(node)
             yield from ((node, STEP, before + own + after, "what is missing") for before, after in steps)
             # A piece that drops the learner's variables would mend anything, and blame the last line.
-            kept = [piece for piece in pieces if _names(node) & assigned <= _names(piece)]
+            kept = [piece for piece in pieces if names_in(node) & assigned <= names_in(piece)]
             yield from ((node, BORROW, _text(piece), f"`{ast.unparse(node)}`") for piece in kept)
 
 

@@ -68,7 +68,7 @@ def judge_function(exercise: Coding, answer: Any) -> Verdict:
     if not callable(answer):
         call = f'check("{exercise.name}", {exercise.my_name})'
         return Verdict("incorrect", [f"Pass the function itself, without calling it: `{call}`."])
-    with on_trial(exercise.name):
+    with on_trial(exercise.name), np.errstate(all="ignore"):
         trials, on_lists = run_all(exercise, answer), False
         if circular := [trial.error for trial in trials if isinstance(trial.error, CallsItself)]:
             return Verdict("not attempted", [str(circular[0])])

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nnlib.exercises._define import Coding, Function
+from nnlib.exercises._define import Coding, Function, provided_for
 from nnlib.exercises._edits import ADD, BORROW, Edit, edits
 from nnlib.exercises._source import renamed
 from nnlib.exercises._trials import MOST_LINES, EndlessLoop, Trial, random_cases, run, worked_trials
@@ -52,7 +52,7 @@ class Search:
     """Edited copies of one wrong answer. `names` are what its source needs and does not define."""
 
     def __init__(self, exercise: Coding, names: dict[str, Any], trial: Trial, worked: Trial) -> None:
-        self.exercise, self.names, self.worked = exercise, names, worked
+        self.exercise, self.names, self.worked = exercise, provided_for(exercise) | names, worked
         self.work, self.deadline = 0, process_time() + MOST_SECONDS
         self.most_lines = 2000 + 3 * (0 if isinstance(trial.error, EndlessLoop) else trial.lines)
         self.reached = values_reached(exercise, worked)

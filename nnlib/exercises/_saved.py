@@ -46,7 +46,7 @@ def records(folder: str | Path | None = None) -> list[Record]:
         if place := folder or answers_folder():
             lines = (Path(place) / FILE_NAME).read_bytes().splitlines()
     for line in lines:
-        with suppress(ValueError, TypeError, KeyError):
+        with suppress(ValueError, TypeError, KeyError, RecursionError):
             record = json.loads(line)
             texts = record["exercise"], record["status"], record.get("source", "")
             if record["version"] == VERSION and all(isinstance(text, str) for text in texts):

@@ -21,7 +21,7 @@ import nnlib
 from nnlib.exercises._define import Coding, Function
 
 RANDOM_CASES = 20
-MOST_LINES, MOST_SECONDS = 1_000_000, 1.0  # for one case, before a loop counts as endless
+MOST_LINES, MOST_SECONDS = 500_000, 1.0  # for one case, before a loop counts as endless
 _LONGEST_RESULT = 100_000
 _LIBRARIES = (
     os.path.dirname(os.__file__),

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from nnlib.exercises._define import Coding
+from nnlib.exercises._edits import names_in
 from nnlib.exercises._trials import Trial, as_array, run
 
 
@@ -53,9 +54,10 @@ def closeness(trial: Trial, reached: set[Hashable]) -> int:
 
 def right_so_far(exercise: Coding, source: str, failing: list[tuple[Trial, Trial]]) -> list[str]:
     """The variables that end with one of the solution's values in each of these (trial, worked) pairs."""
-    nodes = list(ast.walk(ast.parse(source).body[-1]))
-    targets = [target for node in nodes if isinstance(node, ast.Assign) for target in node.targets]
-    assigned = {node.id for target in targets for node in ast.walk(target) if isinstance(node, ast.Name)}
+    assignments = [node for node in ast.walk(ast.parse(source).body[-1]) if isinstance(node, ast.Assign)]
+    assigned = {
+        name for node in assignments for target in node.targets for name in names_in(target, ast.Store)
+    }
     names = [name for name in failing[0][0].variables if name in assigned]
     for trial, worked in failing:
         reached = values_reached(exercise, worked)

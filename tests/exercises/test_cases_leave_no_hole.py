@@ -7,9 +7,9 @@ from functools import partial
 import pytest
 
 from nnlib.exercises import Coding, catalogue
+from nnlib.exercises._define import provided_for
 from nnlib.exercises._edits import ADD, edits
 from nnlib.exercises._repair import HOLDS_ITSELF, further_trials
-from nnlib.exercises._source import _own_code
 from nnlib.exercises._trials import run, worked_trials
 
 CODING = [exercise for lesson in catalogue().values() for exercise in lesson if isinstance(exercise, Coding)]
@@ -17,7 +17,8 @@ CODING = [exercise for lesson in catalogue().values() for exercise in lesson if 
 
 def holes(exercise):
     """The edited lines that pass `check`, and yet differ from the solution on one of 100 other inputs."""
-    source, names = exercise.solution, _own_code(exercise.function()).__globals__
+    source, names = exercise.solution, provided_for(exercise)
+    exec(exercise.given, names)
 
     def passes(function, trials):
         results = (run(function, trial.case, exercise.probe, 2000 + 3 * trial.lines) for trial in trials)

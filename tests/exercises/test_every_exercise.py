@@ -2,7 +2,8 @@
 
 import pytest
 
-from nnlib.exercises import Coding, Prediction, catalogue, check, hint, solution
+from nnlib.exercises import Challenge, Coding, Prediction, catalogue, check, hint, solution
+from nnlib.exercises._register import try_out
 
 EXERCISES = [exercise for lesson in catalogue().values() for exercise in lesson]
 
@@ -64,3 +65,15 @@ def test_stub_is_not_attempted(exercise):
 def test_hints_are_graded_and_the_solution_gives_its_reasoning(exercise):
     assert hint(exercise.name, 1).message != hint(exercise.name, 2).message
     assert exercise.reasoning in solution(exercise.name).message
+
+
+@each(Coding | Prediction)
+def test_the_definition_passes_the_checks_that_register_makes(exercise):
+    try_out(exercise)
+    assert isinstance(exercise, Prediction) or exercise.random_case, "give it a random_case"
+
+
+@pytest.mark.parametrize("lesson", catalogue())
+def test_each_lesson_has_one_worked_challenge(lesson):
+    names = [exercise.name for exercise in catalogue()[lesson] if isinstance(exercise, Challenge)]
+    assert names == [f"{lesson[3:]}.challenge"]
