@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 from threadpoolctl import threadpool_limits
 
-SECTIONS = ["repeat", "single", "scaling", "memory", "means", "classifier"]
+SECTIONS = ["repeat", "single", "scaling", "memory", "means", "classifier", "feedback"]
 
 
 def main() -> None:

@@ -93,6 +93,7 @@ def is_useful(found: set[str]) -> bool:
 def measure(answers: list[Answer], verbose: bool = False) -> None:
     singles: list[set[str]] = []
     others: list[set[str]] = []
+    longer: list[set[str]] = []  # In a very short answer, naming the line is no feat.
     seconds = []
     for answer in answers:
         start = process_time()
@@ -100,6 +101,9 @@ def measure(answers: list[Answer], verbose: bool = False) -> None:
         seconds.append(process_time() - start)
         found = findings(answer, verdict)
         (singles if answer["kind"] == "single" else others).append(found)
+        statements = [node for node in ast.walk(ast.parse(answer["source"])) if isinstance(node, ast.stmt)]
+        code = [node for node in statements[1:] if not ast.unparse(node).startswith(("'", '"'))]
+        longer += [found] if answer["kind"] == "single" and len(code) >= 3 else []
         if verbose:
             print(f"\n=== {answer['exercise']}, {answer['kind']}: {sorted(found)} {answer['note']}")
             for row, line in enumerate(answer["source"].splitlines(), 1):
@@ -107,6 +111,7 @@ def measure(answers: list[Answer], verbose: bool = False) -> None:
             print(verdict)
     rates = [
         ("One slip: the faulty line is named", [RIGHT_LINE in found for found in singles]),
+        ("One slip, in an answer of three statements or more", [RIGHT_LINE in found for found in longer]),
         ("Several slips or a wrong idea: something true and useful", list(map(is_useful, others))),
         ("All: a wrong line is named", [WRONG_LINE in found for found in singles + others]),
     ]

@@ -89,6 +89,8 @@ def _operator_changes(node: ast.BinOp) -> Iterator[Rewrite]:
     yield f"({right} {sign} {left})", "the sign" if sign == "-" else f"the order of the two sides of `{sign}`"
     if isinstance(inner := node.left, ast.BinOp):
         yield f"({_text(inner.left)} {_sign(inner)} ({_text(inner.right)} {sign} {right}))", "the brackets"
+    if isinstance(call := node.left, ast.Call) and len(call.args) == 1 and not call.keywords:
+        yield f"{ast.unparse(call.func)}({_text(call.args[0])} {sign} {right})", "the brackets"
     if isinstance(inner := node.right, ast.BinOp):
         yield f"(({left} {sign} {_text(inner.left)}) {_sign(inner)} {_text(inner.right)})", "the brackets"
 
@@ -120,6 +122,7 @@ def _changes(node: ast.AST, variables: Sequence[str], numbers: Sequence[float]) 
         case ast.Constant(int(value) | float(value)):
             for number in dict.fromkeys([value + 1, value - 1, -value, 0, 1, "np.inf", *numbers]):
                 yield f"({number})", "the number"
+            yield from ((name, "the number") for name in variables)
         case ast.Name(name):
             yield from ((other, "which variable") for other in variables if name in variables)
             yield from ((other, "which function") for other in _alike(name))
@@ -127,6 +130,8 @@ def _changes(node: ast.AST, variables: Sequence[str], numbers: Sequence[float]) 
             yield _text(value), "rows and columns"
         case ast.Attribute(value, name):
             yield from ((f"{_text(value)}.{other}", "which function") for other in _alike(name))
+        case ast.Call(function, [ast.BinOp(left, _, right) as inner], []):
+            yield f"({ast.unparse(function)}({_text(left)}) {_sign(inner)} {_text(right)})", "the brackets"
         case ast.List([]):
             yield from ((f"[{name}]", "what the list starts with") for name in variables)
         case ast.Slice(lower, upper, None):
@@ -235,8 +240,12 @@ def _lent(
     numbers = [n.value for n, _ in parts if isinstance(n, ast.Constant) and isinstance(n.value, int | float)]
     lacking = Counter(_steps_of(worked)) - Counter(_steps_of(definition))
     steps = [step for step in lacking if not unknown & set(re.findall(r"\w+", "".join(step)))]
+    counters = {
+        name for node in ast.walk(definition) if isinstance(node, ast.For) for name in names_in(node.target)
+    }
     unread = sorted(variables - names_in(definition, ast.Load))
-    steps = [("(", f" {sign} {name})") for name in unread for sign in "+-*/"] + steps
+    steps += [("(", f" {sign} {name})") for name in unread for sign in "+-*/"]
+    steps += [("", f"[{name}]") for name in sorted(counters)]
     return numbers, steps, [n for n, parent in parts if _is_a_value(n, parent) and not unknown & names_in(n)]
 
 
@@ -246,7 +255,11 @@ def _rewrites(definition: ast.AST, worked: ast.AST) -> Iterator[tuple[Any, int, 
     variables = assigned | {node.arg for node in ast.walk(definition) if isinstance(node, ast.arg)}
     numbers, steps, pieces = _lent(worked, definition, variables)
     grown = set(re.findall(r"(\w+)\.(?:append|insert)\(", ast.unparse(definition)))
-    for node, parent in _parts(definition) if variables else []:
+    parts = [(node, parent) for node, parent in _parts(definition) if variables]
+    is_one_line = sum(isinstance(node, ast.stmt) for node, _ in parts) <= 1
+    for node, parent in parts:
+        if isinstance(parent, ast.For | ast.comprehension) and node is parent.target:
+            continue
         # A list that came to hold itself would hang numpy, so growing lists stand in only for each other.
         is_safe = getattr(node, "id", "") in grown or isinstance(parent, ast.Subscript)
         for text, kind in _changes(node, sorted(variables if is_safe else variables - grown), numbers):
@@ -259,7 +272,8 @@ def _rewrites(definition: ast.AST, worked: ast.AST) -> Iterator[tuple[Any, int, 
             yield from ((node, STEP, before + own + after, "what is missing") for before, after in steps)
             # A piece that drops the learner's variables would mend anything, and blame the last line.
             kept = [piece for piece in pieces if names_in(node) & assigned <= names_in(piece)]
-            yield from ((node, BORROW, _text(piece), f"`{ast.unparse(node)}`") for piece in kept)
+            for piece in [] if is_one_line and isinstance(parent, ast.stmt | ast.Lambda) else kept:
+                yield node, BORROW, _text(piece), f"`{ast.unparse(node)}`"
 
 
 def edits(source: str, worked: ast.AST) -> list[Edit]:
@@ -290,4 +304,6 @@ def edits(source: str, worked: ast.AST) -> list[Edit]:
                 text = (encoded[resume:end] + encoded[middle:resume] + encoded[start:middle]).decode()
                 found.append(Edit(CHANGE, one.lineno, "the order of the values", start, end, text))
     least_bold = {edit[3:]: edit for edit in sorted(found, key=lambda edit: -edit.boldness)}
-    return sorted(least_bold.values(), key=lambda edit: edit.boldness)
+    return sorted(
+        least_bold.values(), key=lambda edit: (edit.boldness, len(edit.text) - edit.end + edit.start)
+    )

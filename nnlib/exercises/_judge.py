@@ -77,7 +77,7 @@ def judge_function(exercise: Coding, answer: Any) -> Verdict:
         if any(isinstance(trial.error, Exception) for trial in trials):
             # Code written for plain lists, with .index or `if rows:`, is judged on lists.
             again = run_all(exercise, answer, on_lists=True)
-            if not any(trial.raised for trial in again):
+            if sum(t.raised for t in again) < sum(t.raised for t in trials) / 2:
                 trials, on_lists = again, True
         if failed := failures(exercise, trials):
             save(exercise.name, "incorrect")

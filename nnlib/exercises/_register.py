@@ -23,9 +23,9 @@ def _try_prediction(exercise: Prediction) -> None:
 
 
 def _try_coding(exercise: Coding) -> None:
-    function = exercise.function()
-    _require(exercise.cases, "it has no cases, so any answer would pass")
     _require(exercise.mistakes or not exercise.mend, "with mend=True it needs a mistake to start from")
+    _, function = exercise.stub, exercise.function()  # Each raises if the solution is not a function.
+    _require(exercise.cases, "it has no cases, so any answer would pass")
     for case in exercise.cases:
         _require(isinstance(case, tuple), f"a case is a tuple of arguments. Write ({show(case)},)")
     for worked in worked_trials(exercise):

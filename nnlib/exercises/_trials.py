@@ -22,7 +22,7 @@ from nnlib.exercises._define import Coding, Function
 
 RANDOM_CASES = 20
 MOST_LINES, MOST_SECONDS = 500_000, 1.0  # for one case, before a loop counts as endless
-_LONGEST_RESULT = 100_000
+_LONGEST_RESULT = 10_000
 _LIBRARIES = (
     os.path.dirname(os.__file__),
     os.path.dirname(np.__path__[0]),
@@ -141,7 +141,7 @@ def _unchanged(after: Any, before: Any) -> bool:
 
 def as_array(value: Any, depth: int = 6) -> Any:
     """Like `np.asarray`, which would run out of memory on a list that holds itself."""
-    if not isinstance(value, list | tuple):
+    if not isinstance(value, list | tuple) or {list, tuple}.isdisjoint(map(type, value)):
         return np.asarray(value)
     if depth == 0:
         raise ValueError("too deep")

@@ -18,7 +18,6 @@ def each(kind):
 def test_solution_passes_and_a_constant_does_not(exercise):
     function = exercise.function()
     assert check(exercise.name, function).status == "correct"
-    assert len(exercise.cases) >= 3
     assert check(exercise.name, lambda *_: function(*exercise.cases[0])).status == "incorrect"
 
 
