@@ -7,7 +7,7 @@ import pytest
 
 import nnlib
 from nnlib import exercises
-from nnlib.exercises import _define, _repair, _saved, _use
+from nnlib.exercises import _define, _diagnose, _repair, _saved, _use
 
 
 def restart():
@@ -25,6 +25,12 @@ def a_fresh_learner(monkeypatch):
     yield
     restart()
     _define.registered.clear()
+
+
+@pytest.fixture
+def no_search(monkeypatch):
+    """The search for the faulty line is slow where it finds nothing, and has tests of its own."""
+    monkeypatch.setattr(_diagnose, "find_repair", lambda *_: None)
 
 
 class Notebook:

@@ -5,6 +5,8 @@ import pytest
 from nnlib.exercises import Challenge, Coding, Prediction, catalogue, check, hint, solution
 from nnlib.exercises._register import try_out
 
+pytestmark = pytest.mark.usefixtures("no_search")
+
 EXERCISES = [exercise for lesson in catalogue().values() for exercise in lesson]
 
 

@@ -12,7 +12,9 @@ import pytest
 
 import nnlib
 from nnlib import sigmoid, sigmoid_slope
-from nnlib.exercises import _diagnose, check, find, hint, solution
+from nnlib.exercises import check, find, hint, solution
+
+pytestmark = pytest.mark.usefixtures("no_search")
 
 MIN_MAX, SLOPE = "scaling.min_max", "neuron.sigmoid_slope"
 DELTAS, VALIDATE = "backprop.hidden_deltas", "iris.validate"
@@ -22,12 +24,6 @@ DELTAS, VALIDATE = "backprop.hidden_deltas", "iris.validate"
 def no_warning_is_printed_beside_a_verdict(recwarn):
     yield
     assert not [str(warning.message) for warning in recwarn]
-
-
-@pytest.fixture(autouse=True)
-def no_search_for_the_line(monkeypatch):
-    """It is slow where it finds nothing, and test_faulty_line.py tests it."""
-    monkeypatch.setattr(_diagnose, "find_repair", lambda *_: None)
 
 
 RIGHT, WRONG = [], []
