@@ -355,8 +355,8 @@ EXERCISES = [
             centring = learn(centre_all(train.inputs), train.labels)
             for name, move in moves.items():
                 pictures = shift_all(test.inputs, *move)
-                with_copies = mark(augmented[0], pictures, test.labels).percentage
-                with_centring = mark(centring, centre_all(pictures), test.labels).percentage
+                with_copies = mark(augmented[0], pictures, test.labels)
+                with_centring = mark(centring, centre_all(pictures), test.labels)
                 print(f"{name:15} copies {with_copies:.0%}, centring {with_centring:.0%}")
         """,
         reasoning="Centring does much better than the copies on the diagonal shift, although it was shown no "
