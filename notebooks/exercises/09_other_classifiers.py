@@ -295,10 +295,10 @@ EXERCISES = [
                 for name, model in entrants.items():
                     print(f"  {name:14} {fold_scores(model, data, deals=1).mean():.1%}")
         """,
-        reasoning="On wine, where one tree overfits, the forest makes up most of the gap to the network, "
-        "since the trees' separate accidents cancel in the average. It helps less on the band, "
-        "because every tree still builds a slanted edge out of steps. What you give up is the card "
-        "for the wine merchant: nobody can read thirty trees. With more rows the network learns to "
-        "ignore the useless columns, and closes much of the gap on two rules.",
+        reasoning="On wine, where one tree overfits, the forest catches up with the network, since the trees'"
+        " separate accidents cancel in the average. It helps less on the band, because every tree "
+        "still builds a slanted edge out of steps. What you give up is the card for the wine "
+        "merchant: nobody can read thirty trees. With more rows the network learns to ignore the "
+        "useless columns, and closes much of the gap on two rules.",
     ),
 ]

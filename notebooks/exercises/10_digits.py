@@ -361,7 +361,8 @@ EXERCISES = [
         """,
         reasoning="Centring does much better than the copies on the diagonal shift, although it was shown no "
         "shifts at all. It removes the difference between the pictures before the network sees "
-        "them, where augmentation asks the network to learn every case. It cannot bring back ink "
-        "that fell off the edge.",
+        "them, where augmentation asks the network to learn every case. But it cannot bring back "
+        "the line of ink that falls off the bottom, so on the shift down the copies win: that "
+        "network has practised on digits that were cut off.",
     ),
 ]
