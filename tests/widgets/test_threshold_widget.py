@@ -7,6 +7,7 @@ from test_widgets import choose, picture, text
 
 import nnlib
 from nnlib import widgets
+from nnlib.widgets._threshold import _figure
 
 
 @pytest.mark.parametrize("cut", [0.07, 1])
@@ -28,6 +29,12 @@ def test_counts_shares_and_cost_follow_the_slider(cut):
     }
     alt, png = picture(widget)
     assert counts in alt and png != before
+
+
+def test_the_picture_counts_a_score_on_the_line_as_flagged():
+    figure = _figure(np.array([0.2, 0.5, 0.9]), np.array([0.1, 0.1, 0.3, 0.5]), 0.5, "")
+    titles = [ax.get_title(side) for ax in figure.axes for side in ("left", "right")]
+    assert titles == ["missed: 1", "caught: 2", "passed: 3", "false alarms: 1"]
 
 
 def test_with_nothing_flagged_there_is_no_precision():
