@@ -124,6 +124,10 @@ def _blocks(maps: Array) -> Array:
     return maps.T.reshape(channels, columns // 2, 2, lines // 2, 2, rows)
 
 
+def _largest(maps: Array) -> Array:
+    return _blocks(maps).max(axis=(2, 4)).T
+
+
 def _pool_rule(maps: Array, slope: Array) -> Array:
     blocks = _blocks(maps)
     winners = blocks == blocks.max(axis=(2, 4), keepdims=True)
@@ -132,7 +136,7 @@ def _pool_rule(maps: Array, slope: Array) -> Array:
 
 
 _convolve = operation("convolve", _slide, _picture_rule, _filter_rule)
-_pool = operation("pool", lambda maps: _blocks(maps).max(axis=(2, 4)).T, _pool_rule)
+_pool = operation("pool", _largest, _pool_rule)
 _flatten = operation(
     "flatten", lambda maps: maps.reshape(len(maps), -1), lambda maps, slope: slope.reshape(maps.shape)
 )

@@ -528,6 +528,7 @@ EXERCISES = [
         ''',
         cases=[
             Case(array([0.0]), array([1.0]), about="an arriving slope of 1"),
+            Case(array([2.0]), array([10.0]), about="a sum other than 0"),
             Case(array([[0.0, 2], [-1, 5]]), array([[4.0, -1], [2, 3]]), about="a table"),
         ],
         random_case=_alike(2),

@@ -1,5 +1,8 @@
 """Every operation's slopes against nudging, and what autograd says to a mistake."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -108,3 +111,10 @@ def test_a_long_chain_that_reuses_each_value_is_walked_once():
 def test_a_mistake_is_refused_with_its_cure(mistake, words):
     with pytest.raises(ValueError, match=words):
         mistake()
+
+
+def test_the_manuals_examples_run():
+    names = {}
+    manual = (Path(__file__).parents[2] / "docs" / "autograd.md").read_text(encoding="utf-8")
+    exec("\n".join(re.findall("```python\n(.*?)```", manual, re.DOTALL)), names)
+    assert f"# {names['slopes'][names['weights']].tolist()}" in manual
