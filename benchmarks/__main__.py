@@ -7,7 +7,17 @@ from importlib.metadata import version
 
 from threadpoolctl import threadpool_limits
 
-SECTIONS = ["repeat", "single", "scaling", "memory", "means", "classifier", "feedback"]
+SECTIONS = [
+    "repeat",
+    "single",
+    "scaling",
+    "memory",
+    "means",
+    "classifier",
+    "feedback",
+    "convolution",
+    "pictures",
+]
 
 
 def main() -> None:
