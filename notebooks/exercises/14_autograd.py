@@ -661,6 +661,6 @@ EXERCISES = [
         """,
         reasoning="The two tables are the same: autograd has found lesson 08's outputs − expecteds, divided "
         "by the number of rows, without being told. With sums in the thousands, though, `exp` overflows and "
-        "every slope is `nan`. That is why libraries keep softmax and cross-entropy in one operation.",
+        "some slopes are `nan`. That is why libraries keep softmax and cross-entropy in one operation.",
     ),
 ]
