@@ -19,7 +19,7 @@ from benchmarks._course_systems import Canvas, Moodle
 from benchmarks._made_up_class import FILE, Student, made_up_class
 from benchmarks._measure import table
 
-SYSTEMS = {"moodle": Moodle(), "canvas": Canvas()}
+SYSTEMS: dict[str, Moodle | Canvas] = {"moodle": Moodle(), "canvas": Canvas()}
 HAND_MARK = 3
 
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import zipfile
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -14,11 +13,10 @@ from nnlib.teaching._repair import read_notebook
 from nnlib.teaching._report import listing
 from nnlib.teaching._roster import Roster, read_roster, write_roster
 from nnlib.teaching._sheets import CANVAS, HandedIn, Sheet
-from nnlib.teaching._submissions import EARLIER, best_matches, is_notebook
+from nnlib.teaching._submissions import EARLIER, best_matches, is_notebook, original_name
 from nnlib.teaching._zips import entry_path, open_zip, safe_name
 
 MEGABYTES = 2000
-_HANDED_IN_AGAIN = re.compile(r"-(\d|[0-9a-f-]{36})(?=\.\w+$)")  # what Canvas adds to the name
 _Files = list[tuple[HandedIn, zipfile.ZipInfo]]
 
 
@@ -172,9 +170,9 @@ def _file_work(archive: zipfile.ZipFile, files: _Files, folder: Path, record: di
         return "Older than the work that is filed, so left out"
     record.update(reply=last.reply, late=last.late, attachment=last.attachment)
     record["seen"] += [seen] * (seen not in record["seen"])
-    latest, replaced = dict[str, tuple[Path, bytes]](), {}
+    latest, replaced = dict[Path, tuple[Path, bytes]](), {}
     for file, entry in files:
-        key = _HANDED_IN_AGAIN.sub("", str(file.name)) if file.attachment else str(file.name)
+        key = original_name(file.name) if file.attachment and is_notebook(file.name) else file.name
         if key in latest:
             replaced[latest[key][0]] = latest[key][1]
         latest[key] = (entry_path(file.name.as_posix()) or Path("_"), archive.read(entry))

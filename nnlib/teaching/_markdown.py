@@ -51,11 +51,9 @@ def as_html(text: str, attachments: dict[str, Any], folder: Path) -> Markup:
             kind = mimetypes.guess_type(name)[0] or ""
             if not found and kind.startswith("image/") and folder / name in files_under(folder):
                 found = [_address(kind, (folder / name).read_bytes())]
-            return (
-                f'<img alt="{alt}" src="{escape(found[0])}">'
-                if found
-                else f"[Picture not handed in: {escape(name)}]"
-            )
+            if not found:
+                return f"[Picture not handed in: {escape(name)}]"
+            return f'<img alt="{alt}" src="{escape(found[0])}">'
 
     renderer = Renderer(escape=True)
     markdown = mistune.create_markdown(renderer=renderer, plugins=["table", "strikethrough", "math"])

@@ -195,9 +195,8 @@ def read_result(course: Course, gradebook: api.Gradebook, student: str, assignme
         written = grade.cell_type == "markdown"
         if not unmarked and not (written and grade.manual_score is None):
             where = "/".join(dict.fromkeys([assignment.name, grade.notebook.name]))
-            result.lost_marks[f"{where}, {grade.name}"] = grade.score < grade.max_score / (
-                2 if written else 1
-            )
+            enough = grade.max_score / 2 if written else grade.max_score
+            result.lost_marks[f"{where}, {grade.name}"] = grade.score < enough
         outdated |= grade.needs_manual_grade and record["outdated"].get(name, "none") == grade.manual_score
     result.troubles += [OUTDATED] * outdated
     return result

@@ -16,22 +16,25 @@ def follow_renames(course: Course, assignments: list[Assignment], folders: dict[
         for assignment in assignments:
             graded = {entry.student_id: entry for entry in gradebook.assignment_submissions(assignment.name)}
             holders = {name for name, folder in folders.items() if folder.holds(assignment)}
-            for old in sorted(graded.keys() - holders):
+            gone = sorted(graded.keys() - holders)
+            unseen = {new: _work(folders[new], assignment) for new in sorted(holders - graded.keys()) if gone}
+            for old in gone:
                 paths = (course.autograded / old / assignment.name).glob("*.ipynb")
-                work = [own_work(read_source(path)) for path in paths]
-                found = [
-                    new for new in sorted(holders - graded.keys()) if _holds(folders[new], assignment, work)
-                ]
+                work = {own_work(read_source(path)) for path in paths}
+                found = [new for new in unseen if unseen[new] & work]
                 by_hand = any(g.manual_score is not None for nb in graded[old].notebooks for g in nb.grades)
                 # Blank notebooks are all alike. Which is whose matters only if there is a hand mark.
                 if len(found) == 1 or (found and not by_hand):
-                    graded[found[0]] = graded[old]
+                    del unseen[found[0]]
                     _move(course, gradebook, graded[old], found[0], certain=len(found) == 1)
 
 
-def _holds(folder: StudentFolder, assignment: Assignment, work: list[list[str]]) -> bool:
-    versions = folder.submission(assignment).versions.values()
-    return any(own_work(version.notebook) in work for several in versions for version in several)
+def _work(folder: StudentFolder, assignment: Assignment) -> set[tuple[str, ...]]:
+    try:
+        versions = folder.submission(assignment).versions.values()
+    except OSError:  # Grading will report it.
+        return set()
+    return {own_work(version.notebook) for several in versions for version in several}
 
 
 def _move(

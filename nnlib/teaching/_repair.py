@@ -3,7 +3,6 @@
 import ast
 import json
 import re
-import textwrap
 from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import permutations
@@ -19,6 +18,7 @@ from nnlib.teaching._names import parse
 _NEW_CELL = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell, "raw": v4.new_raw_cell}
 STAMP = "nnlib_assignment"  # the key in a student version's metadata that names its assignment
 _MISSING = "This answer cell was missing from the notebook. The answer may be in another cell."
+_ELSEWHERE = "The answer may be in a cell that the student added."
 _BELOW = "The answer seems to be in the next cell."
 # The cell that `put_first_cell` adds, for any address. It has nothing to do here, where nnlib is installed.
 _INSTALLER = re.compile(r"# Run this first\. It .*(\) from None|\n    install_course\([^\n]*\))", re.DOTALL)
@@ -43,9 +43,8 @@ def read_notebook(data: bytes) -> NotebookNode | None:
         stored = json.loads(data)
         cells = [_read_cell(cell) for cell in stored["cells"]]
         cells = [cell for cell in cells if not _INSTALLER.fullmatch(cell.source.strip())]
-        return from_dict(
-            {"cells": cells, "metadata": {"assignment": (stored.get("metadata") or {}).get(STAMP)}}
-        )
+        stamp = (stored.get("metadata") or {}).get(STAMP)
+        return from_dict({"cells": cells, "metadata": {"assignment": stamp}})
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         return None
 
@@ -128,7 +127,9 @@ def repair_cells(path: Path, cells: list[NotebookNode], handout: Handout) -> Ver
                 cell.attachments = cells[place].attachments
         elif utils.is_solution(cell) and cell.cell_type == "markdown" and place + 1 in added:
             cell.source += f"\n\n{_BELOW}"  # A changed cell waits for a person, where a stub would score 0.
-        elif utils.is_solution(cell) and not cells[place].source.strip() and not utils.is_grade(cell):
+        elif utils.is_solution(cell) and utils.is_grade(cell):
+            cell.source += f"\n# {_ELSEWHERE}" * (cell.cell_type == "code" and bool(added))
+        elif utils.is_solution(cell) and not cells[place].source.strip():
             cell.source = ""  # The stub would replace a function that the student wrote further up.
     written = {name: deepcopy(result[chosen[name]]) for name in answered if _is_written(originals[name])}
     prose = [(result[place], added[place]) for place in added if _is_prose(cells[place])]
@@ -174,10 +175,7 @@ def _is_written(cell: NotebookNode) -> bool:
 
 def _is_prose(cell: NotebookNode) -> bool:
     """Whether a cell is text. In a code cell, that is comments or strings alone, or what is not Python."""
-    values = [
-        getattr(node, "value", None) if isinstance(node, ast.Expr) else node
-        for node in parse(cell.source).body
-    ]
+    values = [node.value if isinstance(node, ast.Expr) else node for node in parse(cell.source).body]
     return cell.cell_type != "code" or all(isinstance(value, ast.Constant) for value in values)
 
 
@@ -190,9 +188,8 @@ def _answers_near(cell: NotebookNode, cells: list[NotebookNode], answered: set[s
 
 def _quote(answer: NotebookNode, text: str, origin: NotebookNode) -> None:
     """Show text in a written answer's cell. The change also makes that cell wait for a person's mark."""
-    answer.source += (
-        QUOTED * (QUOTED not in answer.source) + "\n\n" + textwrap.indent(text, "> ", lambda _: True)
-    )
+    heading = "" if QUOTED in answer.source else QUOTED
+    answer.source += f"{heading}\n\n> " + text.replace("\n", "\n> ")
     if "attachments" in origin:
         answer.attachments = from_dict({**origin.attachments, **answer.get("attachments", {})})
 
@@ -205,9 +202,9 @@ def quote_other_versions(versions: list[Version]) -> None:
                 _quote(cell, f"From `{other.path.name}`:\n\n{answer.source}", answer)
 
 
-def own_work(notebook: NotebookNode) -> list[str]:
+def own_work(notebook: NotebookNode) -> tuple[str, ...]:
     """The text of the cells that a student can change."""
-    return [cell.source.partition(QUOTED)[0] for cell in notebook.cells if not utils.is_locked(cell)]
+    return tuple(cell.source.partition(QUOTED)[0] for cell in notebook.cells if not utils.is_locked(cell))
 
 
 def _answer_follows_test(originals: dict[str, NotebookNode], chosen: dict[str, int]) -> bool:

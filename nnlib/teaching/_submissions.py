@@ -47,6 +47,11 @@ def is_notebook(path: Path) -> bool:
     return path.name.lower().removesuffix(".json").removesuffix(".txt").endswith(".ipynb")
 
 
+def original_name(path: Path) -> Path:
+    """A file's name before Canvas added -1, -2 or a UUID to it for being handed in again."""
+    return path.with_name(re.sub(r"-(\d|[0-9a-f-]{36})(?=\.\w+$)", "", path.name))
+
+
 def best_matches(path: Path, notebook: NotebookNode | None, assignments: list[Assignment]) -> list[Handout]:
     """The handouts that a notebook fits best, of those whose cells it holds over half of.
 
@@ -121,7 +126,10 @@ class StudentFolder:
             for version in versions:
                 home = version.path.parent
                 beside = [path for path in files.keys() - notebooks if path.is_relative_to(home)]
-                version.files = {path.relative_to(home): files[path] for path in beside}
+                version.files = {path.relative_to(home): files[path] for path in sorted(beside)}
+                version.files = {
+                    original_name(name): data for name, data in version.files.items()
+                } | version.files
                 submission.versions[handout.name] = versions
             suffix = f" in {handout.name}" if len(assignment.handouts) > 1 else ""
             submission.troubles += [trouble + suffix for trouble in troubles if files]

@@ -64,6 +64,12 @@ def test_a_zip_is_opened_wherever_it_lies_and_what_is_left_over_is_named(course)
     assert others == "files not graded (final.zip/notes.txt, final.zip/work/mine.py, quiz/quiz.ipynb)"
 
 
+def test_a_helper_file_that_canvas_renamed_is_there_under_its_own_name(course):
+    hand_in(course, "s", work(course), "quiz/quiz-1.ipynb")
+    hand_in(course, "s", b"new", "quiz/mine-1.py")
+    assert found(course)[0][0].files[Path("mine.py")] == b"new"
+
+
 def test_the_latest_download_counts_unless_it_holds_no_answer(course):
     for number in 2, 10:
         hand_in(course, "s", work(course, f"double = {number}"), f"quiz/earlier/{number}/quiz.ipynb")

@@ -174,6 +174,15 @@ def test_feedback_shows_a_figure_with_its_description_and_without_its_summary_fo
     assert "\naxes: " not in text
 
 
+def test_the_project_is_scored_on_rows_that_were_not_released(real):
+    assert sorted(path.name for path in (real / "release/a6_project").iterdir()) == [
+        "a6_project.ipynb",
+        "train.csv",
+    ]
+    (score,) = re.findall(r"Held-out score: ([\d.]+%)", page(real, "solved", "a6_project"))
+    assert f"held-out rows:\n  {score}  solved, a6_project\n" in run("grade", real, "--timeout", 120).out
+
+
 def test_a_notebook_of_another_assignment_is_named_and_a_loose_one_is_placed(real):
     from nnlib.teaching._assignments import released
     from nnlib.teaching._course import Course
@@ -305,6 +314,16 @@ def test_a_small_class_goes_from_canvass_download_to_its_upload(tmp_path):
     from benchmarks.classroom import SYSTEMS, take_through
 
     assert len(take_through(SYSTEMS["canvas"], 4, tmp_path)) == 3
+
+
+def test_a_course_folder_of_release_0_1_keeps_its_scores_hand_marks_and_comments(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("course_of_0_1.zip"), tmp_path)
+    before = rows(tmp_path)
+    assert [score for score, _ in before.values()] == ["3", "4", "4.5"]
+    for command in "grade", "assign", "grade":
+        assert run(command, tmp_path).code == 0
+        assert rows(tmp_path) == before
+    assert "Well <strong>put</strong>" in page(tmp_path, "marked") and not (tmp_path / "kept").exists()
 
 
 def test_a_late_penalty_is_taken_off_the_score(course):
