@@ -17,6 +17,7 @@ export function makeEditor(parent, { text, label, describedBy, onChange, onCheck
       bracketMatching(),
       syntaxHighlighting(classHighlighter),
       lineNumbers(),
+      EditorView.lineWrapping,
       history(),
       keymap.of([
         { key: "Mod-Enter", run: check },

@@ -14,6 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from nnlib.exercises import Challenge, find
 
 _RUN = "../docs/running.md"
+_ONE_PANEL = 800  # pixels, at most
 _WIDGET = (
     f"This cell shows controls to play with, which need a notebook. [Run the lesson]({_RUN}) to try them."
 )
@@ -45,10 +46,10 @@ def _with_alt_text(cell: NotebookNode) -> list[NotebookNode]:
     """MyST-NB takes alt text from the cell, so what follows a figure moves to a cell of its own."""
     for place, output in enumerate(cell.outputs):
         if "image/png" in output.get("data", {}):
-            width, height = struct.unpack(">II", base64.b64decode(output.data["image/png"])[16:24])
+            (width,) = struct.unpack(">I", base64.b64decode(output.data["image/png"])[16:20])
             alt = output.data["text/plain"].partition("\n")[0].removeprefix("Figure: ")
             cell.metadata.mystnb = {
-                "image": {"alt": alt, "classes": "wide" if width > 2 * height else "plot"}
+                "image": {"alt": alt, "classes": "wide" if width > _ONE_PANEL else "plot"}
             }
             cell.outputs, rest = cell.outputs[: place + 1], cell.outputs[place + 1 :]
             more = new_code_cell(outputs=rest, metadata={"tags": ["remove-input"]})
