@@ -76,7 +76,7 @@ def _windows(pictures: Array, size: int) -> Array:
     """A table with a column for each place of the filter in each picture, holding the pixels under it."""
     _, lines, columns, channels = pictures.shape
     rows_last = np.ascontiguousarray(pictures.T)
-    views = sliding_window_view(rows_last, (columns - size + 1, lines - size + 1), axis=(1, 2))  # type: ignore[call-overload]
+    views = sliding_window_view(rows_last, (columns - size + 1, lines - size + 1), axis=(1, 2))
     return np.moveaxis(views, 3, -1).reshape(channels * size * size, -1)
 
 

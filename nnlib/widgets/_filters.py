@@ -23,7 +23,8 @@ def filters() -> Widget:
     start = labelled(Dropdown, "start from", "20em", options=list(_FILTERS))
     weights = [BoundedFloatText(min=-9, max=9, step=1, layout={"width": "4.5em"}) for _ in range(9)]
     grid = GridBox(weights, layout={"grid_template_columns": "repeat(3, 5em)", "margin": "0.6em 0 0 4.5em"})
-    image, arriving = HTML(), []
+    image = HTML()
+    arriving: list[int] = []
 
     def draw() -> None:
         shown, numbers = pictures[kind.value], [weight.value for weight in weights]
