@@ -299,7 +299,8 @@ EXERCISES = [
         """,
         reasoning="More test rows make each interval narrower, but they leave fewer rows to learn from, so "
         "the recipe's mean falls. The spread does not shrink as the intervals do, because a larger "
-        "test cannot remove the luck of training. So the sharper the interval, the less often it "
-        "holds the mean of the recipe: it describes its own network ever more exactly.",
+        "test cannot remove the luck of training. A sharp interval describes its own network well, "
+        "and so it often misses the mean of the recipe. The share that hold it falls as far as 75 "
+        "test rows, and recovers only in part at 120.",
     ),
 ]

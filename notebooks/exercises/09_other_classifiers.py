@@ -157,6 +157,7 @@ EXERCISES = [
             tree again without any scaling. Is its test accuracy `"better"`, `"worse"` or the `"same"`?
         """,
         answer=_tree_in_other_units,
+        needs=["sklearn"],
         mistakes={
             "worse": "Large numbers drown out small ones where features are added up, as in a distance or a "
             "neuron. Does a tree ever add two features?",
