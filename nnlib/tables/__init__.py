@@ -2,7 +2,7 @@
 
 A file goes through these steps, one module each:
 
-    _files, _split      bytes become rows of cells
+    _files, _split      bytes become rows of cells, which _rows holds
     _layout, _header    the table is found among titles, comments and totals
     _values             each column becomes measurements, categories or labels
     _leave_out          identifiers, dates and free text are left out, or else

@@ -44,12 +44,12 @@ def write_answers(path: str | os.PathLike[str], new: Table, model: Any) -> None:
     """
     if not str(path).lower().endswith(".xlsx"):
         raise ValueError("end the name in .xlsx. From a CSV file, Excel would take 007 for the number 7.")
-    if not isinstance(new, Table) or not new.cells.attrs["sources"]:
+    if not isinstance(new, Table) or new._cells is None:
         raise ValueError("new must be the Table that read_table(..., like=model) returns.")
-    if len(new.cells) > MOST_ROWS:
+    if len(new.features) > MOST_ROWS:
         raise ValueError(f"a sheet holds {MOST_ROWS:,} rows, and these are more. Split the file in two.")
     chances = model.predict_proba(new.features)
-    answers = zip(model.classes_[chances.argmax(axis=1)].tolist(), chances.max(axis=1).round(4).tolist())
+    answers = model.classes_[chances.argmax(axis=1)].tolist(), chances.max(axis=1).round(4).tolist()
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet("Answers")
     sheet.freeze_panes = "A2"
@@ -61,14 +61,14 @@ def write_answers(path: str | os.PathLike[str], new: Table, model: Any) -> None:
         text.data_type = "s"  # or else =1+1 would become a formula
         return text if value else None
 
-    rows = new.cells.to_numpy(dtype=object, copy=True)
-    for source, (_, values) in zip(new.cells.attrs["sources"], new.features.items()):
+    columns = {name: new._cells[name] for name in new._cells.names}
+    for name, (_, values) in zip(new._sources, new.features.items()):
         if values.dtype == float:  # a plain measurement goes as a number, and all else as it was typed
-            plain = (new.cells[source].str.fullmatch(_PLAIN_NUMBER) & values.notna().to_numpy()).to_numpy()
-            rows[plain, new.cells.columns.get_loc(source)] = values[plain]
-    sheet.append([cell(x) for x in column_names([*new.cells, "predicted class", "probability"], [])])
-    for row, answer in zip(rows, answers):
-        sheet.append([cell(value) for value in [*row, *answer]])
+            plain = columns[name].str.fullmatch(_PLAIN_NUMBER) & values.notna().to_numpy()
+            columns[name] = columns[name].mask(plain, values.to_numpy(object))
+    header = column_names([*columns, "predicted class", "probability"], [])
+    for row in [header, *zip(*columns.values(), *answers)]:
+        sheet.append([cell(value) for value in row])
     book.save(content := io.BytesIO())
     try:
         with Path(path).expanduser().open("xb") as file:

@@ -5,7 +5,6 @@ import unicodedata
 from typing import NamedTuple
 
 FEW = 10  # distinct values
-SAMPLE = 200  # rows enough to judge the shape of a file
 
 # No set of real categories is spelled like a spreadsheet's errors, but "None" and "Na" can be classes.
 GAPS = {"", "?", "na", "n/a", "nan", "null", "<na>", "#n/a", "#name?"}
@@ -40,35 +39,6 @@ _DATE = re.compile(
     ) (?:(?:t|,?\ ){_TIME}{_ZONE})? | {_TIME}""",
     re.VERBOSE | re.IGNORECASE,
 )
-
-
-class Row(NamedTuple):
-    line: int  # counted from 1, as an editor or a spreadsheet shows it
-    cells: list[str]
-
-    @property
-    def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
-
-    @property
-    def reach(self) -> int:
-        """How many cells there are up to the last that holds something."""
-        reach = len(self.cells)
-        while reach and not self.cells[reach - 1]:
-            reach -= 1
-        return reach
-
-    def fits(self, width: int) -> bool:
-        """Whether the row has this many cells, with or without trailing separators."""
-        return len(self.cells) == width or self.reach <= width < len(self.cells)
-
-
-def common_width(rows: list[Row]) -> int:
-    """The number of cells that fits the most rows. Titles and comments have no say if other rows do."""
-    sample = [row for row in rows[: 5 * SAMPLE] if row.reach]
-    sample = [row for row in sample if len(row.cells) > 1 and not row.cells[0].startswith("# ")] or sample
-    widths = sorted({row.reach for row in sample} | {len(row.cells) for row in sample})
-    return max(widths, key=lambda x: (sum(row.fits(x) for row in sample), sample[0].fits(x)), default=0)
 
 
 class Number(NamedTuple):

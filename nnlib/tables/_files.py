@@ -12,9 +12,10 @@ import openpyxl
 from python_calamine import SheetVisibleEnum, load_workbook
 from scipy.io import arff
 
-from nnlib.tables._cells import SAMPLE, TWO_WAYS, Row
+from nnlib.tables._cells import TWO_WAYS
 from nnlib.tables._names import find
 from nnlib.tables._options import Options
+from nnlib.tables._rows import JOIN, SAMPLE, Row
 from nnlib.tables._split import split_lines
 from nnlib.tables._wording import listed, on_lines
 
@@ -38,7 +39,7 @@ def read_rows(path: Path, options: Options) -> tuple[list[Row], str]:
         return _read_workbook(data, options), ""
     if options.sheet is not None:
         raise ValueError("this is a text file, which has no sheets. Leave out sheet=.")
-    lines = re.sub(r"\r\r?\n|\r", "\n", _decode(data, options)).split("\n")
+    lines = _decode(data, options).split("\n")
     del data
     if any(line.lower().startswith("@relation") for line in lines[: 5 * SAMPLE]):
         return _read_arff(lines, options), ""
@@ -73,7 +74,8 @@ def _decode(data: bytes, options: Options) -> str:
         )
     if re.match(r"[\ufeff\s]*(<!doc|<html|<\?xml|%pdf|\[?\{)", text, re.IGNORECASE):
         raise ValueError("this is a web page, XML, JSON or PDF, not a table. Download or export it as CSV.")
-    return text.replace("\ufeff", "")  # files that were joined have a mark each
+    text = text.replace("\ufeff", "")  # files that were joined have a mark each
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _read_arff(lines: list[str], options: Options) -> list[Row]:
@@ -87,7 +89,7 @@ def _read_arff(lines: list[str], options: Options) -> list[Row]:
     options.header = True
     options.categorical += [name for name in about.names() if about[name][0] == "nominal"]
     rows = zip(numbers, [about.names(), *records.tolist()])
-    return [Row(line, list(map(_as_text, cells))) for line, cells in rows]
+    return [Row(line, map(_as_text, cells)) for line, cells in rows]
 
 
 def _read_workbook(data: bytes, options: Options) -> list[Row]:
@@ -139,7 +141,7 @@ def _per_cent_columns(data: bytes) -> dict[str, set[int]]:
 def _as_text(value: Any, per_cent: bool = False) -> str:
     """Write a cell as a CSV export would, so that all kinds of file take one path from here."""
     if isinstance(value, bool) or not isinstance(value, int | float):
-        return (value.decode() if isinstance(value, bytes) else str(value)).strip()
+        return (value.decode() if isinstance(value, bytes) else str(value)).replace(JOIN, "").strip()
     text = f"{value * 100:.15g}" if per_cent else str(value).removesuffix(".0")
     if TWO_WAYS.fullmatch(text.lstrip("-")):
         text += "0"  # a stored 1.234 must never be taken for 1234

@@ -3,9 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
-from nnlib.tables._cells import SAMPLE, Row, fold, is_gap, is_number, is_word
+from nnlib.tables._cells import fold, is_gap, is_number, is_word
 from nnlib.tables._names import name_key
 from nnlib.tables._options import Options
+from nnlib.tables._rows import SAMPLE, Row
 
 
 class Evidence(NamedTuple):

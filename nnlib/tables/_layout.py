@@ -4,12 +4,11 @@ import re
 from collections import Counter
 from itertools import pairwise, takewhile
 
-import pandas as pd
-
-from nnlib.tables._cells import SAMPLE, Row, common_width, fold, is_gap, is_number, is_word
+from nnlib.tables._cells import fold, is_gap, is_number, is_word
 from nnlib.tables._header import find_header
 from nnlib.tables._names import column_names
 from nnlib.tables._options import Options
+from nnlib.tables._rows import JOIN, SAMPLE, Cells, Row, common_width
 from nnlib.tables._wording import counted, on_lines, quoted
 
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt):?")
@@ -17,9 +16,8 @@ _SUMMARY = re.compile(r"(mean|average|median|count):?")  # these can be categori
 _RULE = re.compile(r"(?=.*\S{3})[-=_+:| ]+")
 
 
-def lay_out(rows: list[Row], separator: str, options: Options) -> tuple[pd.DataFrame, bool]:
-    """The table's cells as text, indexed by line number, and whether the file had a header."""
-    empty, skipped = {row.line for row in rows if not any(row.cells)}, set(options.skip_lines)
+def lay_out(rows: list[Row], separator: str, options: Options) -> Cells:
+    empty, skipped = {row.line for row in rows if not row.reach}, set(options.skip_lines)
     rows = [row for row in rows if row.line not in empty and row.line not in skipped]
 
     def skip(found: list[Row], reason: str) -> None:
@@ -36,19 +34,22 @@ def lay_out(rows: list[Row], separator: str, options: Options) -> tuple[pd.DataF
     if not rows:
         raise ValueError("this file is empty. Check that it was saved, and that it is the file you meant.")
     width = common_width(rows)
-    if width < options.model_width <= len(rows[-1].cells):
+    if width < options.model_width <= rows[-1].size:
         width = options.model_width  # the last columns are gaps, not trailing separators
+    header = None
     if options.header is not False:
         _repair_header(rows, width, options)
-        skip(_fill_header_from_below(rows, width, options), "as the header's second row")
-    if header := find_header(rows, width, options):
+        header, second = _two_row_header(rows, width, options)
+        skip(second, "as the header's second row")
+    if header := header or find_header(rows, width, options):
         skip([row for row in rows if row.line < header.line], "above the header")
         rows.remove(header)
         names = [fold(cell) for cell in header.filled]
-        alike = [row for row in rows if next(filter(None, row.cells))[0].casefold()[0] == names[0][:1]]
+        start = header.filled[0].lower()[:2]
+        alike = [row for row in rows if row.text.lstrip(JOIN).lower().startswith(start)]
         skip([row for row in alike if list(map(fold, row.filled)) == names], "as a repeat of the header")
         skip(list(takewhile(lambda row: _is_subheading(row, rows), rows[:2])), "as more of the header")
-    skip([row for row in rows if _is_comment(row, width)], "as a comment")
+    skip([row for row in rows if row.text[0] == "#" and _is_comment(row, width)], "as a comment")
     if header is None:
         skip(_remarks(rows, width, set(), options), "as a title")
     skip(below := _remarks(rows[::-1], width, empty, options)[::-1], "as a total or footnote")
@@ -62,7 +63,7 @@ def lay_out(rows: list[Row], separator: str, options: Options) -> tuple[pd.DataF
         options.notes.append(f"Skipped {counted(len(inside), 'empty row')} ({on_lines(inside)}).")
 
     # Cells beyond the last name are a fault, unless every row has room for them, as for a remark in a margin.
-    if header and all(len(row.cells) == len(header.cells) for row in rows):
+    if header and all(row.size == header.size for row in rows):
         width = max(row.reach for row in [header, *rows])
     elif header and sum(row.reach > header.reach for row in rows) < len(rows) / 2:
         width = header.reach
@@ -73,10 +74,7 @@ def lay_out(rows: list[Row], separator: str, options: Options) -> tuple[pd.DataF
         margin = 0 if separator else min(margin, max(0, width - options.model_width))  # they may be gaps
     if margin:
         options.notes.append(f"Skipped {counted(margin, 'empty column')} on the left; count from the next.")
-    for row in rows:
-        del row.cells[width:], row.cells[:margin]
-    names, lines = column_names(top[margin:width], options.notes), [row.line for row in rows]
-    return pd.DataFrame([row.cells for row in rows], lines, names, dtype=object), header is not None
+    return Cells(rows, column_names(top[margin:width], options.notes), margin, header is not None)
 
 
 def _repair_header(rows: list[Row], width: int, options: Options) -> None:
@@ -84,35 +82,34 @@ def _repair_header(rows: list[Row], width: int, options: Options) -> None:
     start = next(index for index, row in enumerate(rows) if row.fits(width))
     first, above = rows[start], rows[start - 1].cells if start else []
     if first.cells[0].startswith("# ") and all(map(is_word, first.cells[:width])) and width > 1:
-        first.cells[0] = first.cells[0][2:]
+        first.set([first.text[2:]])
     shows = not first.cells[0] or any(map(is_number, rows[-1].cells)) or isinstance(options.label, str)
     if not above or not all(map(is_word, above)) or shows and all(map(is_word, first.filled)):
         return
     names = [row.cells[0] for row in rows[start : start + SAMPLE]]
     distinct = len(set(names)) == len(names) and all(name.isdigit() or is_word(name) for name in names)
     if above[0] == "#" and len(above) == width + 1:
-        del above[0]
+        rows[start - 1].set(above[1:])
     elif len(above) == width - 1 > 1 and distinct and not above[0].startswith("#"):
-        above.insert(0, "")
+        rows[start - 1].set(["", *above])
         options.notes.append(
             f"The header on line {rows[start - 1].line} is one name short, so the first column was taken "
             "for row names, as R writes them. If another name is missing, add it to the file."
         )
 
 
-def _fill_header_from_below(rows: list[Row], width: int, options: Options) -> list[Row]:
-    """A survey names its questions on one row, and the tick boxes of each on the next. Returns that row."""
+def _two_row_header(rows: list[Row], width: int, options: Options) -> tuple[Row | None, list[Row]]:
+    """A survey names its questions on one row, and their tick boxes on the next, which fills its blanks."""
     for upper, lower in pairwise(rows[:30]):
-        if not all(map(is_word, upper.filled + lower.filled)) or lower.line in options.keep_lines:
-            continue
         pairs = [(bool(a), bool(b)) for a, b in zip(upper.cells, lower.cells)]
         staggered = (True, False) in pairs and (False, True) in pairs[1:]
-        if staggered and len(upper.filled) > 1 and upper.fits(width) and lower.fits(width):
-            upper.cells[:] = [a or b for a, b in zip(upper.cells, lower.cells)]
-            return [lower]
+        words = all(map(is_word, upper.filled + lower.filled)) and lower.line not in options.keep_lines
+        if staggered and words and len(upper.filled) > 1 and upper.fits(width) and lower.fits(width):
+            upper.set([a or b for a, b in zip(upper.cells, lower.cells)])
+            return upper, [lower]
         if upper.fits(width) and len(upper.filled) > width / 2:
             break
-    return []
+    return None, []
 
 
 def _is_subheading(row: Row, rows: list[Row]) -> bool:
@@ -129,9 +126,7 @@ def _is_subheading(row: Row, rows: list[Row]) -> bool:
 def _is_comment(row: Row, width: int) -> bool:
     """Colours and ticket numbers start with "#" too, but have no space after it, and fill a row."""
     first = row.cells[0]
-    if not first.startswith("#") or is_gap(first):
-        return False
-    return not (first[1:2].strip() and row.fits(width) and len(row.filled) >= min(2, width))
+    return not (is_gap(first) or first[1:2].strip() and row.fits(width) and len(row.filled) >= min(2, width))
 
 
 def _remarks(rows: list[Row], width: int, empty: set[int], options: Options) -> list[Row]:
@@ -159,15 +154,15 @@ def _remarks(rows: list[Row], width: int, empty: set[int], options: Options) -> 
 
 def _check_lengths(rows: list[Row], width: int, separator: str, options: Options) -> None:
     wrong, spare = [row for row in rows if not row.fits(width)], 0
-    usual, count = Counter(len(row.cells) for row in rows).most_common(1)[0]
+    usual, count = Counter(row.size for row in rows).most_common(1)[0]
     if not wrong and len(rows) / 2 < count < len(rows):
         # Where rows end in a separator, it can hide a cell too few or too many.
-        width = max(row.reach for row in rows if len(row.cells) == usual)
-        wrong = [row for row in rows if (len(row.cells) - usual) * (row.reach - width) > 0]
+        width = max(row.reach for row in rows if row.size == usual)
+        wrong = [row for row in rows if (row.size - usual) * (row.reach - width) > 0]
         spare = usual - width
     if lines := [row.line for row in wrong]:
         raise ValueError(
-            f"line {lines[0]} has {counted(len(wrong[0].cells) - spare, 'cell')}, but the table has "
+            f"line {lines[0]} has {counted(wrong[0].size - spare, 'cell')}, but the table has "
             f"{counted(width, 'column')}. Correct {on_lines(lines)} (a value that holds a separator needs "
             f"quotes), or {options.adding('skip_lines', *lines[:20])}."
             + (f" If {separator!r} is not what separates the cells, set separator=." if separator else "")

@@ -5,10 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 
-from nnlib.tables._cells import FEW, SAMPLE, is_date, is_gap
+from nnlib.tables._cells import FEW, is_date, is_gap
 from nnlib.tables._columns import MOST_CATEGORIES
 from nnlib.tables._names import position_in
 from nnlib.tables._options import Options
+from nnlib.tables._rows import SAMPLE, Cells
 
 IDENTIFIER = "it looks like a row number or an identifier, which can give the answer away"
 _SURE_NAME = re.compile(r"(.* )?(id|uuid|guid|identifier)|id .*|row ?(id|no|num|number|names?)|unnamed 0")
@@ -23,27 +24,37 @@ def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
 
 
-def reason_in_text(column: pd.Series, in_margin: bool) -> str | None:
+def identifier(cells: Cells, spare: list[str]) -> str | None:
+    """The column, of those that are not used, that best tells one row from another."""
+    unique = [name for name in spare if len(set(cells.sample[name]) - {""}) == len(cells.sample[name])]
+    named = [name for name in spare if _SURE_NAME.fullmatch(_words(name)) and any(cells.sample[name])]
+    return next(iter(named + unique), None)
+
+
+def reason_in_text(cells: Cells, name: str, in_margin: bool) -> str | None:
     """Why to leave a column out, as far as its name and its cells show before they are read."""
-    filled = column[column != ""]
-    words, sample = _words(column.name), [cell for cell in filled[: 5 * SAMPLE].unique() if not is_gap(cell)]
+    words = _words(name)
+    filled = list(filter(None, cells.sample[name])) or list(filter(None, cells[name]))
+    sample = [cell for cell in dict.fromkeys(filled[:SAMPLE]) if not is_gap(cell)]
     if not sample:
         return None
     serial = re.search(r"\b(date|timestamp)\b", words) and all(re.match(r"\d{5}", cell) for cell in sample)
-    if serial or sum(map(is_date, sample[:SAMPLE])) >= 0.8 * len(sample[:SAMPLE]):
+    if serial or sum(map(is_date, sample)) >= 0.8 * len(sample):
         return "it holds dates or times"
-    many = len(sample) > FEW or 2 * len(sample) >= len(filled)
-    if _SURE_NAME.fullmatch(words) and many and not any(re.fullmatch(r"\d*[.,]\d?[1-9]", x) for x in sample):
-        return IDENTIFIER
-    return "it stands in the margin, with few values" if in_margin and len(filled) < len(column) / 2 else None
+    if _SURE_NAME.fullmatch(words) and cells[name].nunique() >= min(FEW, len(filled) / 2):
+        return None if any(re.fullmatch(r"\d*[.,]\d?[1-9]", cell) for cell in sample) else IDENTIFIER
+    return "it has few values, in the margin" if in_margin and (cells[name] != "").mean() < 0.5 else None
 
 
-def reason_in_values(column: pd.Series, is_first: bool, has_header: bool, options: Options) -> str | None:
+def reason_in_values(column: pd.Series, cells: Cells, options: Options) -> str | None:
     """Why to leave out a column of measurements or categories."""
     values, name = column.dropna(), column.name
+    if column.dtype == float and (np.floor(values) != values).any():
+        return None
     rows, distinct = len(values), values.nunique()
+    is_first = name == cells.names[0]
     nameless = is_first and position_in(name) is not None
-    named_so = _LIKELY_NAME.fullmatch(_words(name)) or nameless and has_header
+    named_so = _LIKELY_NAME.fullmatch(_words(name)) or nameless and cells.has_header
     if not rows:
         return "it has no values"
     if column.dtype != float:
@@ -52,7 +63,7 @@ def reason_in_values(column: pd.Series, is_first: bool, has_header: bool, option
         too_many = f"its {distinct} values are too many to be categories (a model uses {MOST_CATEGORIES})"
         return too_many if distinct > MOST_CATEGORIES else None
 
-    if (values % 1 != 0).any() or values.min() < 0 or rows < 2:
+    if values.min() < 0 or rows < 2:
         return None
     steps = np.diff(values)
     # Row numbers start again where tables were joined, and a few rows may have been deleted or moved.

@@ -1,8 +1,10 @@
 """Reading new rows as a model's training rows were read."""
 
+import re
+
 import pandas as pd
 
-from nnlib.tables._cells import SAMPLE, is_number, is_word
+from nnlib.tables._cells import is_number, is_word
 from nnlib.tables._names import match_name, position_in
 from nnlib.tables._options import Options
 from nnlib.tables._values import ColumnReader
@@ -13,26 +15,26 @@ def model_features(cells: pd.DataFrame, chosen: list[str], reader: ColumnReader)
     """Give each chosen column the model's name and kind, and say which values the model does not know."""
     options, features = reader.options, {}
     for column, name, source in zip(options.model_columns, options.model_names or chosen, chosen):
-        text = cells[source].rename(name)
-        features[name] = reader.measurements(text) if column.kind == "number" else reader.known(text, column)
+        numeric = column.kind == "number"
+        features[name] = reader.measurements(source) if numeric else reader.known(cells[source], column)
         if column.categories and (unknown := column.unknown(features[name])):
             slips = [f" Does {quoted(word)} mean {meant!r}?" for word, meant in unknown.items() if meant]
             options.notes.append(
                 f"The model has no category {listed(unknown)} in {name!r}, so it will see a gap on "
-                f"{on_lines(cells.index[features[name].isin(unknown)])}.{''.join(slips)}"
+                f"{on_lines(cells.lines[features[name].isin(unknown)])}.{''.join(slips)}"
             )
     if blank := [name for name, values in features.items() if values.isna().all()]:
         options.notes.append(f"There are only gaps in {listed(blank)}.")
     return features
 
 
-def match_columns(cells: pd.DataFrame, offered: list[str], has_header: bool, options: Options) -> list[str]:
+def match_columns(cells: pd.DataFrame, offered: list[str], options: Options) -> list[str]:
     """For each of the model's columns in turn, the one among `offered` that holds it."""
     names, width = options.model_names, options.model_width
     positions = [position for name in names if (position := position_in(name)) is not None]
-    chosen = [match for name in names if has_header and (match := match_name(offered, name))]
+    chosen = [match for name in names if cells.has_header and (match := match_name(offered, name))]
     if len(set(chosen)) < width:
-        if has_header and len(positions) < len(names):
+        if cells.has_header and len(positions) < len(names):
             missing = [name for name in names if match_name(offered, name) is None] or names
             raise ValueError(
                 f"the model needs {listed(missing, 100)}, but this file offers {listed(offered, 100)}. "
@@ -41,21 +43,21 @@ def match_columns(cells: pd.DataFrame, offered: list[str], has_header: bool, opt
         chosen = offered if len(offered) == width else _among_more(cells, offered, positions, options)
         if len(positions) < len(names):
             options.notes.append(f"Took the columns to be in the model's order: {listed(names)}.")
-    if extra := sorted(set(offered) - set(chosen), key=cells.columns.get_loc):
+    if extra := sorted(set(offered) - set(chosen), key=cells.names.index):
         options.notes.append(f"Left out {listed(extra)}, which the model does not use.")
     return chosen
 
 
 def _among_more(cells: pd.DataFrame, offered: list[str], positions: list[int], options: Options) -> list[str]:
     """With no names to go by, accept spare columns only where there is one way to tell which they are."""
-    width, sample = options.model_width, cells.head(SAMPLE)
-    spare = list(range(width, cells.shape[1]))
-    if len(positions) == width and max(positions) < cells.shape[1]:
-        as_trained = [cells.columns[position] for position in positions]
-        spare = sorted(set(range(cells.shape[1])) - set(positions))
-        first, last = sample.iloc[:, 0], sample.iloc[:, -1]
-        maybe_id = first.name in as_trained and first.is_unique and not first.str.contains(r"[.,]\d").any()
-        maybe_label = last.name in as_trained and not last.str.contains(r"[.,]\d|\d{3}").any()
+    width, sample = options.model_width, cells.sample
+    spare = list(range(width, len(cells.names)))
+    if len(positions) == width and max(positions) < len(cells.names):
+        as_trained = [cells.names[position] for position in positions]
+        spare = sorted(set(range(len(cells.names))) - set(positions))
+        first, last = sample[cells.names[0]], sample[cells.names[-1]]
+        maybe_id = 0 in positions and len(set(first)) == len(first) and not re.search(r"[.,]\d", str(first))
+        maybe_label = len(cells.names) - 1 in positions and not re.search(r"[.,]\d|\d{3}", str(last))
         if set(as_trained) <= set(offered) and (options.label is not None or not (maybe_id or maybe_label)):
             return as_trained
     numeric = [x for x in offered if any(map(is_number, sample[x])) or not any(map(is_word, sample[x]))]
@@ -64,7 +66,7 @@ def _among_more(cells: pd.DataFrame, offered: list[str], positions: list[int], o
 
     cure = "Give each a cell in every row, with ? for a gap, or set separator= if it was misjudged."
     if len(offered) > width:
-        advice = options.adding("ignore", *(at for at in spare if cells.columns[at] in offered))
+        advice = options.adding("ignore", *(at for at in spare if cells.names[at] in offered))
         cure = f"Give the positions of the spare ones (a label, an identifier); for example, {advice}."
         cure += " If each line is one number with a decimal comma, pass decimal=','." if width == 1 else ""
     needed = f" ({listed(options.model_names)})" if options.model_names else ""

@@ -15,10 +15,11 @@ import pandas as pd
 from nnlib.tables._columns import Column
 from nnlib.tables._files import read_rows
 from nnlib.tables._layout import lay_out
-from nnlib.tables._leave_out import IDENTIFIER, reason_in_text, reason_in_values
+from nnlib.tables._leave_out import identifier, reason_in_text, reason_in_values
 from nnlib.tables._names import find, position_in
 from nnlib.tables._new_rows import match_columns, model_features
 from nnlib.tables._options import Options
+from nnlib.tables._rows import Cells
 from nnlib.tables._values import ColumnReader
 from nnlib.tables._wording import counted, listed, on_lines
 
@@ -37,15 +38,14 @@ class Table:
         Whole numbers or text; None if no label was asked for.
     notes : list of str
         All that was skipped, merged, left out or guessed.
-    cells : DataFrame
-        The rows as the file spells them, indexed by line. New rows (`like=`) have all their columns here,
-        and others only their identifier, if they have one.
     """
 
     features: pd.DataFrame
     labels: np.ndarray | None
     notes: list[str]
-    cells: Any = None
+    _cells: Any = None  # the rows as the file spells them
+    _sources: Any = None  # for each feature, its name in the file
+    _identifier: str | None = None
 
     @property
     def columns(self) -> list[Column]:
@@ -60,8 +60,8 @@ class Table:
         row : int
             A position in `features` and `labels`, counted from 0.
         """
-        name = self.cells.attrs["identifier"]
-        return f"line {self.cells.index[row]}" + (f" ({name} {self.cells[name].iloc[row]})" if name else "")
+        name, cells = self._identifier, self._cells
+        return f"line {cells.lines[row]}" + (f" ({name} {cells[name].iloc[row]})" if name else "")
 
     def __repr__(self) -> str:
         rows, columns = self.features.shape
@@ -152,71 +152,59 @@ def read_table(
 
 def _read(path: Path, options: Options) -> Table:
     rows, separator = read_rows(path, options)
-    cells, has_header = lay_out(rows, separator, options)
+    cells = lay_out(rows, separator, options)
     del rows
-    names = list(cells.columns)
-    label = None if options.label is None else find(names, options.label, "label")
-    ignored = {find(names, column, "ignore") for column in options.ignore}
-    as_text = {find(names, column, "categorical") for column in options.categorical}
-    kept = as_text | {find(names, column, "keep") for column in options.keep}
+    label = None if options.label is None else find(cells.names, options.label, "label")
+    ignored = {find(cells.names, column, "ignore") for column in options.ignore}
+    as_text = {find(cells.names, column, "categorical") for column in options.categorical}
+    kept = as_text | {find(cells.names, column, "keep") for column in options.keep}
     if label in ignored:
         raise ValueError(f"{label!r} is both the label and in ignore=. Take it out of one of them.")
-    offered = [name for name in names if name != label and name not in ignored]
+    offered = [name for name in cells.names if name != label and name not in ignored]
 
-    sources: list[str] = []
-    naming: list[str] = []
     reader, labels = ColumnReader(cells, separator, options), None
     if label is not None:
         column = reader.labels(cells[label], trusted=label in as_text or options.like is not None)
-        cells, labels = _drop_unlabelled(cells, column.index, options), column.to_numpy(copy=True)
+        labels = column.to_numpy(copy=True)
+        _drop_unlabelled(cells, column.index, options)
     if options.like is None:
-        features, naming = _guess_features(cells, offered, kept, as_text, has_header, reader)
+        sources = list(features := _guess_features(cells, offered, kept, as_text, reader))
     else:
-        sources = match_columns(cells, offered, has_header, options)
-        features = model_features(cells, sources, reader)
-    naming += [x for x in names if x != label and x not in [*features, *sources] and cells[x].is_unique]
-    cells = cells[naming[:1]] if options.like is None else cells
-    cells.attrs = {"identifier": next(iter(naming), None), "sources": sources}
-
+        features = model_features(cells, sources := match_columns(cells, offered, options), reader)
     frame = pd.DataFrame(features).reset_index(drop=True)
     # pandas hands attrs on to any selection of the rows or columns, so a Classifier finds these.
     frame.attrs["nnlib_reading"] = {x: getattr(options, x) for x in ("gaps", "decimal", "blank_label")}
-    return Table(frame, labels, list(dict.fromkeys(options.notes)), cells)
+    spare = [name for name in cells.names if name != label and name not in sources]
+    return Table(frame, labels, list(dict.fromkeys(options.notes)), cells, sources, identifier(cells, spare))
 
 
-def _drop_unlabelled(cells: pd.DataFrame, labelled: pd.Index, options: Options) -> pd.DataFrame:
-    lines = cells.index.difference(labelled)
-    if lines.empty:
-        return cells
-    if options.model_width:
+def _drop_unlabelled(cells: Cells, labelled: pd.Index, options: Options) -> None:
+    lines = cells.lines.difference(labelled).tolist()
+    if lines and options.model_width:
         raise ValueError(
             f"there is no label on {on_lines(lines)}, and every row must keep its place. To classify them "
-            f"all, leave out label=. To drop these, {options.adding('skip_lines', *lines[:20].tolist())}."
+            f"all, leave out label=. To do without these, {options.adding('skip_lines', *lines[:20])}."
         )
-    options.notes.append(f"Left out {counted(len(lines), 'row')} with no label ({on_lines(lines)}).")
-    return cells.loc[labelled]
+    if lines:
+        options.notes.append(f"Left out {counted(len(lines), 'row')} with no label ({on_lines(lines)}).")
+        cells.lines = labelled
 
 
-def _guess_features(
-    cells: pd.DataFrame, offered: list[str], kept: set, as_text: set, has_header: bool, reader: ColumnReader
-) -> tuple[dict[str, pd.Series], list[str]]:
-    """The columns to learn from, and the names of those that were left out as identifiers."""
-    features, identifiers, options, notes = {}, [], reader.options, reader.options.notes
+def _guess_features(cells: Cells, offered: list[str], kept: set, as_text: set, reader: ColumnReader) -> dict:
+    features, options, notes = {}, reader.options, reader.options.notes
     set_apart = False  # by an empty column, as sums and remarks beside a table are
     for name in offered:
-        before, nameless = len(notes), has_header and bool(position_in(name))
-        set_apart = set_apart or nameless and (cells[name] == "").all()
-        reason = None if name in kept else reason_in_text(cells[name], set_apart or nameless)
+        before, nameless = len(notes), cells.has_header and bool(position_in(name))
+        set_apart = set_apart or nameless and not any(cells[name])
+        reason = None if name in kept else reason_in_text(cells, name, set_apart or nameless)
         if not reason:
-            column = reader.categories(cells[name]) if name in as_text else reader.feature(cells[name])
-            if name not in kept:
-                reason = reason_in_values(column, name == cells.columns[0], has_header, options)
+            column = reader.categories(cells[name]) if name in as_text else reader.feature(name)
+            reason = None if name in kept else reason_in_values(column, cells, options)
         if reason:  # notes on how its cells were read no longer matter
             notes[before:] = [f"Left out {name!r}: {reason}. To use it, {options.adding('keep', name)}."]
-            identifiers += [name] if reason == IDENTIFIER else []
         else:
             features[name] = column
     if not features:
         cure = " ".join(notes) if offered else "If the cells were not cut apart, set separator=."
-        raise ValueError(f"no column is left to learn from, out of {listed(cells.columns)}. {cure}")
-    return features, identifiers
+        raise ValueError(f"no column is left to learn from, out of {listed(cells.names)}. {cure}")
+    return features

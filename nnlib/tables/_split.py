@@ -5,11 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from itertools import groupby, pairwise, zip_longest
 
-from nnlib.tables._cells import SAMPLE, Row, common_width, is_number
+from nnlib.tables._cells import is_number
 from nnlib.tables._options import Options
+from nnlib.tables._rows import JOIN, SAMPLE, Row, common_width
 from nnlib.tables._wording import on_lines
 
 SEPARATORS = ["\t", ";", ",", "|", "  ", " "]
@@ -47,21 +47,25 @@ def _unquote(cell: str) -> str:
 
 
 def _cut(lines: list[str], separator: str, options: Options) -> Iterator[Row]:
-    if separator in _BETWEEN_SPACES:
-        for number, line in enumerate(lines, start=1):
-            yield Row(number, [_unquote(cell) for cell in _BETWEEN_SPACES[separator].findall(line)])
-        return
     start = "\n".join(lines[:SAMPLE])
     quote = "'" if '"' not in start and _IN_SINGLE_QUOTES.search(start) else '"'
+    if spaced := _BETWEEN_SPACES.get(separator):
+        yield from (Row(at, map(_unquote, spaced.findall(line))) for at, line in enumerate(lines, 1))
+        return
+    if not any(quote in line for line in lines):  # then this is the same, and quicker
+        for at, line in enumerate(lines, 1):
+            bare = line.isascii() and " " not in line and (separator == "\t" or "\t" not in line)
+            yield Row(at, [line.replace(separator, JOIN)] if bare else map(str.strip, line.split(separator)))
+        return
     # The csv module, unlike pandas, tells which line a row is on and how many cells it really has.
     ended = (line + "\n" for line in lines)
     reader = csv.reader(ended, delimiter=separator, quotechar=quote, skipinitialspace=True)
-    strip, done = lru_cache(2**16)(str.strip), 0  # so that equal cells share their memory
+    done = 0
     try:
         for cells in reader:
             if reader.line_num > done + 1:
                 next(csv.reader(lines[done : reader.line_num], reader.dialect, strict=True))
-            yield Row(done + 1, list(map(strip, cells)))
+            yield Row(done + 1, map(str.strip, cells))
             done = reader.line_num
     except csv.Error:
         raise ValueError(
@@ -92,7 +96,7 @@ def _score(lines: list[str], separator: str, options: Options) -> float:
     with suppress(ValueError):  # the sample may end inside quotes
         rows.extend(_cut(lines, separator, options))
     if separator == "\t":
-        rows = [Row(row.line, row.filled) if len(row.cells) != len(rows[-1].cells) else row for row in rows]
+        rows = [Row(row.line, row.filled) if row.size != rows[-1].size else row for row in rows]
     width, score, spaces = common_width(rows), 0.0, separator in _BETWEEN_SPACES
     for row in rows:
         uncut = [bool(re.search(r"[,;\t|]|\d +[-\d]|  ", x)) and not is_number(x) for x in row.cells[:20]]
@@ -105,13 +109,13 @@ def _score(lines: list[str], separator: str, options: Options) -> float:
 def _close_doubled_tabs(rows: list[Row], options: Options) -> None:
     """Two tabs in a row are a gap, unless the rows agree better in length without it."""
     sample = [row for row in rows[: 5 * SAMPLE] if len(row.filled) > 1]
-    votes = Counter(width for row in sample for width in {len(row.cells), len(row.filled)})
+    votes = Counter(width for row in sample for width in {row.size, len(row.filled)})
     width = max(sorted(x for x in votes if x >= options.model_width), key=votes.__getitem__, default=0)
     doubled = []
-    for row in rows:
-        all_doubled = len(row.cells) == 2 * width - 1 > 1 and not any(row.cells[1::2])
+    for row in [row for row in rows if row.size > width]:
+        all_doubled = row.size == 2 * width - 1 > 1 and not any(row.cells[1::2])
         if all_doubled or row.reach > width == len(row.filled):
-            row.cells[:] = row.cells[::2] if all_doubled else row.filled
+            row.set(row.cells[::2] if all_doubled else row.filled)
             doubled.append(row.line)
     if doubled:
         advice = "If they mark gaps, pass separator='\\t'."
@@ -123,11 +127,11 @@ def _cut_by_place(rows: list[Row], lines: list[str], options: Options) -> None:
 
     pandas.read_fwf does the same, but makes two columns of "New York" above "Oslo".
     """
-    runs = [list(run) for is_table, run in groupby(rows, lambda row: len(row.cells) > 1) if is_table]
+    runs = [list(run) for is_table, run in groupby(rows, lambda row: row.size > 1) if is_table]
     rows = max(runs, key=len, default=[])
     texts = [lines[row.line - 1] for row in rows]
     # Above row numbers there is no name, which a name of two words would make up for.
-    even = len({len(row.cells) for row in rows}) < 2
+    even = len({row.size for row in rows}) < 2
     if not any("  " in text for text in texts) or even and not (texts[0][:2] == "  " and texts[-1][0] != " "):
         return
     used = "".join(" " if set(down) == {" "} else "x" for down in zip_longest(*texts, fillvalue=" "))
@@ -140,6 +144,6 @@ def _cut_by_place(rows: list[Row], lines: list[str], options: Options) -> None:
     placed = [[_unquote(text[a:b].strip()) for a, b in pairwise([*cuts, len(used)])] for text in texts]
     if len(cuts) > 1 and not any(re.search(r"\d +[-.\d]|  ", cell) for cells in placed for cell in cells):
         for row, cells in zip(rows, placed):
-            row.cells[:] = cells
+            row.set(cells)
         if gaps := [row.line for row in rows[1:] if not all(row.cells)]:
             options.notes.append(f"Read blank space under a column as a gap on {on_lines(gaps)}.")

@@ -3,46 +3,50 @@
 A column is a pandas Series whose name is the column's and whose index holds line numbers.
 """
 
+import io
 import re
 from collections import Counter
 from contextlib import suppress
-from itertools import islice
 
 import numpy as np
 import pandas as pd
 
-from nnlib.tables._cells import CURRENCY, FEW, SAMPLE, TWO_WAYS, Number, is_date, is_gap, parse_number, tidy
+from nnlib.tables._cells import CURRENCY, FEW, TWO_WAYS, Number, is_date, is_gap, parse_number, tidy
 from nnlib.tables._columns import Column, loose
 from nnlib.tables._options import Options
+from nnlib.tables._rows import JOIN, Cells
 from nnlib.tables._wording import counted, listed, on_lines, quoted
 
+# pandas is to make a float of each line, and to give no character a meaning of its own.
+_ONE_COLUMN: dict = dict(sep="\1", quotechar="\2", dtype=float, keep_default_na=False, skip_blank_lines=False)
+# A cell whose point or comma can only be a decimal mark.
+_TELLING = re.compile(rf"^(?![-+]?{TWO_WAYS.pattern}$)(.*[.,].*)$", re.MULTILINE)
 _INFINITY = re.compile(r"[-+−]?(inf|infinity|∞)", re.IGNORECASE)
 
 
 class ColumnReader:
     """Reads the columns of one file, which share a way of writing numbers and gaps."""
 
-    def __init__(self, cells: pd.DataFrame, separator: str, options: Options) -> None:
-        self.options, self.note = options, options.notes.append
+    def __init__(self, cells: Cells, separator: str, options: Options) -> None:
+        self.cells, self.options, self.note = cells, options, options.notes.append
         self.gaps = {"", *(gap.strip() for gap in options.gaps or [])}
-        marks = Counter(x.mark for x in map(parse_number, set(cells.head(SAMPLE).to_numpy().flat)) if x)
+        marks = Counter(x.mark for x in map(parse_number, set().union(*cells.sample.values())) if x)
         # Semicolons separate cells mainly where the comma is taken, as the decimal mark.
         self.likely_comma = marks[","] > marks["."] or separator == ";" and not marks["."]
         self.has_commas = marks[","] > 0
 
-    def feature(self, column: pd.Series) -> pd.Series:
+    def feature(self, name: str) -> pd.Series:
         """Measurements or categories, whichever the column holds."""
-        name = column.name
-        if (values := self._plain(column)) is None:
-            numbers, words = self._parse(column)
+        if (values := self._plain(name)) is None:
+            numbers, words = self._parse(column := self.cells[name])
             if words:
                 return self._with_words(column, numbers, words)
             values = self._convert(column, numbers)
-        long = column[values.abs() >= 2**53]
-        if long.nunique() > values[long.index].nunique():
+        long = values[values.abs() >= 2**53]
+        if len(long) and self.cells[name][long.index].nunique() > long.nunique():
             self.note(f"{name!r} has too many digits to tell its numbers apart, so they are categories.")
-            return self.categories(column)
-        if code := next((cell for cell in column.iloc[:SAMPLE] if re.fullmatch(r"0\d{2,14}", cell)), None):
+            return self.categories(self.cells[name])
+        if code := next((cell for cell in self.cells.sample[name] if re.fullmatch(r"0\d{2,14}", cell)), None):
             self._note_code(name, code, int(code))
         return values
 
@@ -68,17 +72,18 @@ class ColumnReader:
             )
         return self.categories(column)
 
-    def measurements(self, column: pd.Series) -> pd.Series:
-        if (plain := self._plain(column)) is not None:
+    def measurements(self, name: str) -> pd.Series:
+        if (plain := self._plain(name)) is not None:
             return plain
-        numbers, words = self._parse(column)
+        numbers, words = self._parse(column := self.cells[name])
         if words:
             raise self._stray(column, words)
         return self._convert(column, numbers)
 
     def categories(self, column: pd.Series, known: tuple[str, ...] | None = None) -> pd.Series:
         """Words, with NaN for a gap. Given `known` categories, those are never gaps and nothing is merged."""
-        counts, name = Counter(column.tolist()), column.name
+        (codes, distinct), name = pd.factorize(column.to_numpy()), column.name
+        counts = Counter(dict(zip(distinct, np.bincount(codes).tolist())))
         usual = [cell for cell in counts if self.options.gaps is None and cell and is_gap(cell)]
         if usual := [cell for cell in usual if cell not in (known or ())]:
             rows = counted(sum(counts[cell] for cell in usual), "row")
@@ -89,7 +94,7 @@ class ColumnReader:
         chosen = {cell: commonest[key(cell)] for cell in cells}
         if merged := {cell: into for cell, into in chosen.items() if tidy(cell) != into}:
             self._note_merged(name, f"{listed(merged)} into {listed(dict.fromkeys(merged.values()))}")
-        values = np.array([chosen.get(cell, np.nan) for cell in column.tolist()], dtype=object)
+        values = np.array([chosen.get(cell, np.nan) for cell in distinct], dtype=object)[codes]
         return pd.Series(values, column.index, name=name)
 
     def known(self, column: pd.Series, trained: Column) -> pd.Series:
@@ -120,7 +125,7 @@ class ColumnReader:
             )
         numbers, words = self._parse(labels)
         bare = all(not number.unit and cell[-1] not in ")-" for cell, number in numbers.items())
-        if bare and numbers.keys() == set(labels) and not as_text:
+        if bare and len(numbers) == labels.nunique() and not as_text:
             values = self._convert(labels, numbers)
             twins = labels[values.isin(values[~labels.duplicated()].loc[pd.Series.duplicated])].unique()
             whole = ((values % 1 == 0) & (values.abs() < 2**53)).all()
@@ -144,7 +149,7 @@ class ColumnReader:
                 f"{listed(map(str, labels.unique()[:3]))}. Choose a column of classes, or group the values "
                 f"into bands. If each is a class, {self.options.adding('categorical', name)}."
             )
-        lone = labels[labels.map(counts) == 1]
+        lone = labels[labels.isin(counts.index[counts == 1])]
         if whole and len(counts) > FEW and not numbered:
             self.note(f"Took the {len(counts)} whole numbers in {name!r} as classes, not as a measurement.")
         elif numbers and words:
@@ -156,21 +161,19 @@ class ColumnReader:
                 f"No other row has the class of {on_lines(lone.index)}, {listed(map(str, lone))}. {advice}"
             )
 
-    def _plain(self, column: pd.Series) -> pd.Series | None:
+    def _plain(self, name: str) -> pd.Series | None:
         """The quick way, for the usual column that holds nothing but gaps and numbers such as 5.1 or 5,1."""
-        cells = np.where(column.isin([*self.gaps, "?", "NA", "N/A", "NaN"]), "nan", column).tolist()
-        text, name = "\0".join(cells), column.name
+        text, gaps = self.cells.texts[name].replace(JOIN, "\n"), [*self.gaps, "?", "NA", "N/A", "NaN", "nan"]
         mark = "," if "," in text else "."
-        if re.search(rf"[^-+0-9eE\0{mark}]", text.replace("nan", "")):
-            return None
+        telling = _TELLING.search(text) if mark in text else None
+        sample = [*self.cells.sample[name], *(telling.groups() if telling else ())]
+        numbers = {cell: number for cell in sample if cell not in gaps and (number := parse_number(cell))}
         with suppress(ValueError):
-            values = np.array(text.replace(",", ".").split("\0"), dtype=float)
-            telling = (cell for cell in cells if mark in cell and not TWO_WAYS.fullmatch(cell.lstrip("+-")))
-            sample = [*cells[:SAMPLE], *islice(telling, SAMPLE if mark in text else 0)]
-            numbers = {cell: number for cell in sample if (number := parse_number(cell))}
+            found = pd.read_csv(io.StringIO(f"x\n{text}\n"), decimal=mark, na_values=gaps, **_ONE_COLUMN)
+            values = pd.Series(found["x"].to_numpy(), self.cells.all_lines, name=name)
             agrees = mark not in text or mark in "".join(numbers) and self._decimal(name, numbers) == mark
-            if agrees and not np.isinf(values).any():
-                return pd.Series(values, column.index, name=name)
+            if numbers and agrees and not np.isinf(values).any():
+                return values.reindex(self.cells.lines)
         return None
 
     def _parse(self, column: pd.Series) -> tuple[dict[str, Number], list[str]]:

@@ -112,3 +112,12 @@ def test_file_at_the_limit_is_read(read, monkeypatch):
     assert len(read(CLEAN).features) == 4
     with refuses("the limit is"):
         read(CLEAN + "\n")
+
+
+def test_running_out_of_memory_gets_a_message(read, monkeypatch):
+    def fail(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(_files, "split_lines", fail)
+    with pytest.raises(MemoryError, match="ran out of memory .* save a sample"):
+        read(CLEAN)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from nnlib.classifier import Classifier
-from nnlib.tables import read_table
+from nnlib.tables import Column, read_table
 
 HEADER = "id,length,doors,colour,kind\n"
 ROWS = [
@@ -154,3 +154,42 @@ def test_model_of_one_feature(read, fit):
 def test_rows_that_do_not_fit_the_model_are_refused(read, model, text, options, words):
     with pytest.raises(ValueError, match=words):
         read(text, like=model, **options)
+
+
+def test_spellings_kept_apart_by_the_reader_stay_apart_in_the_model(read):
+    text = "gene,kind\n" + "AA,tall\nAa,middling\naa,short\n" * 4
+    table = read(text, "kind", merge_spellings=False)
+    model = Classifier(random_state=0).fit(table.features, table.labels)
+    assert model.columns_ == table.columns == [Column("gene", "category", ("AA", "Aa", "aa"))]
+    new = read(text, "kind", like=model)
+    assert (model.score(new.features, new.labels), new.notes) == (1, [])
+
+
+def test_new_spellings_of_categories_and_labels_take_their_loose_match(read, model):
+    new = read("length,doors,colour,kind\n1.5,2,Red.,A.\n2.5,4,BLUE,b\n", "kind", like=model)
+    pd.testing.assert_frame_equal(new.features, NEW)
+    assert new.labels.tolist() == ["a", "b"]
+    assert "In 'colour', took 'Red.' and 'BLUE' for 'red' and 'blue'." in new.notes
+
+
+def test_an_unknown_category_is_named_with_its_line_and_what_it_may_mean(read, model):
+    new = read("length,doors,colour\n1.5,2,red\n2.5,4,bleue\n", like=model)
+    assert new.notes == [
+        "The model has no category 'bleue' in 'colour', so it will see a gap on line 3. "
+        "Does 'bleue' mean 'blue'?"
+    ]
+
+
+def test_a_saved_model_remembers_how_its_table_was_read(read, tmp_path):
+    text = "region;x;y;kind\n" + "NA;-999;1,200;x\nEU;2;3,400;\nnull;3;1,200;x\n" * 2
+    table = read(text, "kind", gaps=[-999], decimal=".", blank_label="no")
+    Classifier(random_state=0).fit(table.features.iloc[:5], table.labels[:5]).save(tmp_path / "model.npz")
+    new = read(text, "kind", like=Classifier.load(tmp_path / "model.npz"))
+    pd.testing.assert_frame_equal(new.features, table.features)
+    assert new.features.iloc[0].fillna("gap").tolist() == ["NA", "gap", 1200]
+    assert new.labels.tolist() == ["x", "no", "x"] * 2
+
+
+def test_a_category_that_the_model_knows_is_never_a_gap(read):
+    model = Classifier(random_state=0).fit(pd.DataFrame({"region": ["NA", "EU"]}), [0, 1])
+    assert read("region\nNA\nN/A\n", like=model).features["region"].isna().tolist() == [False, True]

@@ -112,3 +112,64 @@ def test_number_that_a_spreadsheet_made_a_date_is_named(read):
 
 def test_joined_files_have_a_mark_each(read):
     assert read("\ufeff1.5,a\n2.5,b\n" * 2, 1).features["column 0"].tolist() == [1.5, 2.5] * 2
+
+
+ANSWERS = "101,Tea,,Yes\n107,Tea,Milk,No\n112,,Milk,No\n118,Tea,Milk,Yes\n125,Tea,,No\n"
+
+
+@pytest.mark.parametrize("label", ["Happy?", -1])
+@pytest.mark.parametrize(
+    ("top", "names"),
+    [
+        ("Guest ID,Drink?,Extra?,Happy?\n,Response,Response,Response\n", ["Drink?", "Extra?"]),
+        ("Guest ID,Drink?,,Happy?\n,Tea,Milk,Response\n", ["Drink?", "Milk"]),
+        ("Our survey,,,\nGuest ID,Drink?,,Happy?\n,Tea,Milk,\n", ["Drink?", "Milk"]),
+    ],
+)
+def test_a_surveys_second_header_row_is_not_data(read, top, names, label):
+    table = read(top + ANSWERS, label)
+    assert list(table.features) == names
+    assert table.labels.tolist() == ["Yes", "No", "No", "Yes", "No"]
+    assert "keep_lines=" in " ".join(table.notes)
+
+
+def test_a_row_of_units_is_not_data_but_a_rare_first_row_is(read):
+    rows = "1.5,2,a\n2.5,3,b\n" * 3
+    assert len(read("x,y,kind\ncm,kg,\n" + rows, "kind").labels) == 6
+    assert len(read("x,y,kind\n,,c\n" + rows, "kind").labels) == 7
+    assert len(read("x,y,kind\nred,big,c\n" + "blue,small,a\ngreen,small,b\n" * 3, "kind").labels) == 7
+
+
+def test_single_quotes_are_quotes_but_apostrophes_are_not(read):
+    table = read("x,kind\n'1.5','a, b'\n'2.5',c\n", "kind")
+    assert (table.features["x"].tolist(), table.labels.tolist()) == ([1.5, 2.5], ["a, b", "c"])
+    assert read("x,kind\n1.5,'tis\n2.5,dogs'\n", "kind").labels.tolist() == ["'tis", "dogs'"]
+
+
+def test_a_value_that_starts_with_a_hash_is_no_comment(read):
+    table = read("x,kind\nred,a\n#00ff00,b\n#checked\n# red,a\nred,b\nred,a\n", "kind")
+    assert table.features["x"].tolist() == ["red", "#00ff00", "red", "red"]
+
+
+ARFF = """% Toys
+@RELATION toys
+@ATTRIBUTE 'top speed' REAL
+@ATTRIBUTE wheels {2,4}
+@ATTRIBUTE kind {'toy car',bike}
+@DATA
+1.125,4,'toy car'
+% a remark
+?,2,bike
+950,?,bike
+"""
+
+
+def test_weka(read):
+    table = read(ARFF, "kind")
+    assert table.features.astype(object).where(table.features.notna(), -1).to_dict("list") == {
+        "top speed": [1.125, -1, 950],
+        "wheels": ["4", "2", -1],
+    }
+    assert (table.labels.tolist(), table.where(1)) == (["toy car", "bike", "bike"], "line 9")
+    with pytest.raises(ValueError, match="cannot read this ARFF file.*CSV"):
+        read(ARFF.replace("REAL", "STRING"), "kind")

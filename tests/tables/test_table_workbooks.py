@@ -96,3 +96,24 @@ def test_workbook_that_unpacks_past_the_limit_is_refused_unopened(read, monkeypa
     monkeypatch.setattr(openpyxl, "load_workbook", lambda *_, **__: pytest.fail("the workbook was opened"))
     with pytest.raises(ValueError, match="unpacked, this workbook is"):
         read(content)
+
+
+def test_an_opendocument_sheet_is_read_too(read):
+    def cell(value):
+        kind, key = ("string", "string-value") if isinstance(value, str) else ("float", "value")
+        stored = "" if value is None else f'office:value-type="{kind}" office:{key}="{value}"'
+        return f"<table:table-cell {stored}/>"
+
+    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in PETS)
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="Pets">{rows}</table:table>')
+    assert_pets(read(content.getvalue(), "kind"))
+
+
+def test_one_cell_in_the_far_corner_is_refused_before_memory_is_spent_on_it(read, monkeypatch):
+    content = workbook(lambda book: book["Pets"].cell(1_000_000, 16_000, "x"), Pets=PETS)
+    monkeypatch.setattr(_files, "load_workbook", lambda *_: pytest.fail("the workbook was opened"))
+    with pytest.raises(ValueError, match="with its empty cells"):
+        read(content)

@@ -1,0 +1,52 @@
+"""The workbook of answers, and finding a row in the file."""
+
+import openpyxl
+import pytest
+
+from nnlib.classifier import Classifier
+from nnlib.tables import write_answers
+
+NEW = "New pets\n\nId;=remark;size;probability\n007;=1+1;1,5;#N/A\n\n1234567890123456789;@me\x07;?;\n9;1/2;9,5;-3\n"
+
+
+@pytest.fixture
+def model(read):
+    table = read("size,kind\n" + "1.5,=small\n2.5,=small\n9.5,big\n" * 3, "kind")
+    return Classifier(random_state=0).fit(table.features, table.labels)
+
+
+def test_the_rows_come_back_whole_with_their_answers_and_text_stays_text(read, model, tmp_path):
+    new = read(NEW, like=model)
+    write_answers(tmp_path / "answers.xlsx", new, model)
+    rows = list(openpyxl.load_workbook(tmp_path / "answers.xlsx").active.rows)
+    assert [[cell.value for cell in row[:-1]] for row in rows] == [
+        ["Id", "=remark", "size", "probability", "predicted class"],
+        ["007", "=1+1", 1.5, "#N/A", "=small"],
+        ["1234567890123456789", "@me\ufffd", "?", None, "=small"],
+        ["9", "1/2", 9.5, "-3", "big"],
+    ]
+    chances = model.predict_proba(new.features).max(axis=1)
+    assert [row[-1].value for row in rows] == ["probability (2)", *chances.round(4)]
+    assert {cell.data_type for row in rows for cell in row} == {"s", "n"}
+
+
+def test_a_file_that_is_there_already_is_left_alone(read, model, tmp_path):
+    (path := tmp_path / "answers.xlsx").write_text("mine")
+    with pytest.raises(ValueError, match="cannot write .* Choose another name"):
+        write_answers(path, read(NEW, like=model), model)
+    assert path.read_text() == "mine"
+
+
+def test_what_cannot_be_written_is_explained(read, model, tmp_path):
+    new = read(NEW, like=model)
+    with pytest.raises(ValueError, match=r"end the name in \.xlsx"):
+        write_answers(tmp_path / "answers.csv", new, model)
+    with pytest.raises(ValueError, match="must be the Table"):
+        write_answers(tmp_path / "answers.xlsx", new.features, model)
+
+
+def test_a_row_is_found_by_its_line_and_identifier(read, model):
+    table = read("Pets\n\nName,size,kind\nRex,1.5,a\nTom,2.5,\n\nBo,3.5,b\n", "kind")
+    assert [table.where(0), table.where(1)] == ["line 4 (Name Rex)", "line 7 (Name Bo)"]
+    assert read(NEW, like=model).where(2) == "line 7 (Id 9)"
+    assert read("size,kind\n1.5,a\n2.5,b\n", "kind").where(1) == "line 3"
