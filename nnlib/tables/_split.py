@@ -18,7 +18,7 @@ _BETWEEN_SPACES = {
     " ": re.compile(rf"{_QUOTED}|[^ \t]+"),
     "  ": re.compile(rf'{_QUOTED}|[^ \t]+(?: [^ \t"][^ \t]*)*'),
 }
-_IN_SINGLE_QUOTES = re.compile(r"(^|[,;\t|]) ?'[^']*'($|[,;\t|])", re.MULTILINE)
+_IN_SINGLE_QUOTES = re.compile(r"(^|[,;\t|]) ?'[^'\n]*'($|[,;\t|])", re.MULTILINE)
 
 
 def split_lines(lines: list[str], options: Options) -> tuple[list[Row], str]:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy import array, nan
 
 from nnlib.datasets import data_path
-from nnlib.exercises import Coding, Mistake, Prediction
+from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
 
 
 # pandas and scikit-learn are imported late, because the first check of any lesson loads this module.
@@ -12,7 +12,7 @@ def _inputs() -> int:
     from nnlib.classifier import Classifier
 
     rows = [[30, 1.6, "red", "yes"], [None, 1.7, "green", "no"], [50, 1.8, "blue", None]]
-    return Classifier(epochs=1, random_state=0).fit(rows, ["a", "b", "b"]).network_.layer_structure[0]
+    return Classifier(random_state=0).fit(rows, ["a", "b", "b"]).network_.layer_structure[0]
 
 
 def _next_penguin() -> str:
@@ -24,6 +24,39 @@ def _next_penguin() -> str:
     model = Classifier(random_state=0).fit(inputs, np.asarray(table.labels))
     return str(model.predict([[3700, 345]])[0]).lower()
 
+
+def _random_gaps(rng: np.random.Generator) -> tuple:
+    columns = rng.integers(1, 4)
+    train, test = (rng.normal(0, 10, (rng.integers(*rows), columns)).round(1) for rows in [(3, 7), (1, 4)])
+    train[1:][rng.random(train[1:].shape) < 0.3] = nan  # the first row keeps each column from being empty
+    test[rng.random(test.shape) < 0.5] = nan
+    return rng.permutation(train), test
+
+
+def _random_words(rng: np.random.Generator) -> tuple:
+    words = ["oak", "elm", "ash", "yew", "fir"]
+    return rng.choice(words, rng.integers(1, 7)), rng.choice(words, rng.integers(1, 5))
+
+
+def first_is_larger(rows: np.ndarray) -> np.ndarray:
+    return np.where(rows[:, 0] > rows[:, -1], "yes", "no")
+
+
+def second_word(rows: np.ndarray) -> np.ndarray:
+    return rows[:, 1].copy()
+
+
+def _random_shuffle(rng: np.random.Generator) -> tuple:
+    count, columns = rng.integers(3, 9), rng.integers(2, 4)
+    rows = rng.integers(0, 10, (count, columns)).astype(float)
+    labels = np.where(rng.random(count) < 0.8, first_is_larger(rows), "yes")
+    return first_is_larger, rows, labels, int(rng.integers(columns)), rng.permutation(count)
+
+
+_GAPS = ["a gap in the training rows", "a gap in the test rows", "more than one column"]
+_ROWS = array([[9.0, 1, 5], [1, 2, 4], [8, 3, 2], [2, 4, 7], [3, 5, 1]])
+_LABELS = array(["yes", "no", "yes", "no", "no"])
+_WORDS = array([["big", "red"], ["big", "blue"], ["small", "green"], ["small", "red"]])
 
 EXERCISES = [
     Coding(
@@ -41,11 +74,13 @@ EXERCISES = [
                 return np.where(np.isnan(train), middle, train), np.where(np.isnan(test), middle, test)
         ''',
         cases=[
-            (array([[1.0, 10], [2, nan], [9, 30]]), array([[nan, 50], [4, nan]])),
-            (array([[nan, 5], [3, 6], [4, 100], [20, nan]]), array([[8.0, nan], [nan, 1], [10, 2]])),
-            (array([[-2.0, 0, 7], [nan, 0, 1], [-8, 9, nan], [5, 1, 2]]), array([[nan, nan, nan]])),
-            (array([[1.0], [3]]), array([[7.0]])),
+            Case(array([[1.0, 10], [2, nan], [9, 30]]), array([[nan, 50], [4, nan]]), about=_GAPS),
+            Case(array([[nan, 5], [3, 6], [4, 100], [20, nan]]), array([[8.0, nan], [nan, 1]]), about=_GAPS),
+            Case(array([[-2.0, 0, 7], [9, 0, 1], [-8, 9, 3]]), array([[nan, nan, nan]]), about=_GAPS[1:]),
+            Case(array([[1.0], [nan], [2], [9]]), array([[7.0], [8]]), about=_GAPS[0]),
+            Case(array([[1.0], [3]]), array([[7.0]]), about="no gaps"),
         ],
+        random_case=_random_gaps,
         mistakes=[
             Mistake(
                 "np.isnan(test), middle",
@@ -101,6 +136,7 @@ EXERCISES = [
             ages and some members are gaps. How many inputs does the network get?
         """,
         answer=_inputs,
+        needs=["sklearn", "pandas"],
         mistakes={
             4: "That is the number of columns. A column of text becomes an input for each of its values.",
             5: "That is the number of inputs for the two text columns. Age and height need one each too.",
@@ -128,10 +164,16 @@ EXERCISES = [
         ''',
         mend=True,
         cases=[
-            (array(["red", "blue", "red"]), array(["red"])),
-            (array(["yes", "no"]), array(["no", "maybe", "no"])),
-            (array(["north", "east", "west", "east"]), array(["west", "south", "north"])),
+            Case(array(["red", "blue", "red"]), array(["red"]), about="a word that the new rows lack"),
+            Case(array(["yes", "no"]), array(["no", "maybe", "yes"]), about="a word that training never saw"),
+            Case(
+                array(["north", "east", "west", "east"]),
+                array(["west", "south", "north"]),
+                about=["a word that the new rows lack", "a word that training never saw"],
+            ),
+            Case(array(["b", "a"]), array(["a", "b", "a"]), about="the same words in both"),
         ],
+        random_case=_random_words,
         mistakes=[
             Mistake(
                 "np.unique(train)",
@@ -155,6 +197,62 @@ EXERCISES = [
         reasoning="The list of categories is learned in training, like the medians and the scaling, and is "
         "part of the model. That is why all of them are saved along with the weights.",
     ),
+    Coding(
+        name="your_data.accuracy_drop",
+        title="shuffle a column",
+        task="""
+            `predict(rows)` gives one label per row. Return its accuracy on `rows`, minus its accuracy on a
+            copy in which one column has been shuffled: there, column number `column` holds
+            `rows[order, column]`, and the others are as they were. Accuracies run from 0 to 1. The cells may
+            be numbers or words, and `rows` itself must not change.
+        """,
+        solution='''
+            def accuracy_drop(predict, rows, labels, column, order):
+                """rows: (rows, columns); labels and order: (rows,). Return one number."""
+                shuffled = rows.copy()
+                shuffled[:, column] = rows[order, column]
+                before = np.mean(predict(rows) == labels)
+                after = np.mean(predict(shuffled) == labels)
+                return before - after
+        ''',
+        cases=[
+            Case(first_is_larger, _ROWS, _LABELS, 0, array([1, 2, 3, 0, 4]), about="a column that is used"),
+            Case(first_is_larger, _ROWS, _LABELS, 1, array([1, 2, 3, 0, 4]), about="a column that is unused"),
+            Case(first_is_larger, _ROWS, _LABELS, 2, array([0, 1, 2, 4, 3]), about="a column that is used"),
+            Case(first_is_larger, _ROWS, _LABELS, 0, array([0, 4, 2, 3, 1]), about="a shuffle that helps"),
+            Case(second_word, _WORDS, _WORDS[:, 1].copy(), 1, array([3, 2, 1, 0]), about="words"),
+        ],
+        random_case=_random_shuffle,
+        mistakes=[
+            Mistake(
+                "before - after",
+                "after - before",
+                "The sign is the wrong way round. A column that matters should give a drop above 0.",
+            ),
+            Mistake(
+                "shuffled[:, column] = rows[order, column]",
+                "shuffled = rows[order]",
+                "You shuffled whole rows, so every column lost touch with the labels. Move one column alone.",
+            ),
+            Mistake(
+                "shuffled[:, column] = rows[order, column]",
+                "shuffled[order, column] = rows[:, column]",
+                "The order is applied backwards. Row `i` of the copy takes its value from row `order[i]`.",
+            ),
+            Mistake(
+                "return before - after",
+                "return after",
+                "That is the accuracy after the shuffle. Return how far it fell.",
+            ),
+        ],
+        hints=[
+            "Start with `rows.copy()`, so that the caller's rows stay as they are.",
+            "`shuffled[:, column]` is one column, and you can assign to it. "
+            "`np.mean(predict(rows) == labels)` is an accuracy.",
+        ],
+        reasoning="Shuffling keeps the column's values and breaks their link with the rows. It needs no "
+        "training and no look inside the model, so it works for any classifier.",
+    ),
     Prediction(
         name="your_data.next_penguin",
         title="the next penguin",
@@ -164,6 +262,7 @@ EXERCISES = [
             will the model with the row number name? Give the word in quotes.
         """,
         answer=_next_penguin,
+        needs=["sklearn", "pandas"],
         mistakes={
             "adelie": "That is the truth, but Adelies and Chinstraps weigh much the same. How did the model "
             "learn to tell those two apart?",
@@ -172,5 +271,28 @@ EXERCISES = [
         hints=["The model has learned what each range of numbers means.", "Who had the numbers near 344?"],
         reasoning="Every high number in training belonged to a Chinstrap. The model learned the order of the "
         "file, which says nothing about the next bird.",
+    ),
+    Challenge(
+        name="your_data.challenge",
+        solution="""
+            birds = read_table(nnlib.data_path("penguins.csv"), label="sex", ignore=["island", "year"])
+            learn_rows, check_rows = deal(birds.labels, seed=0)[0]
+            sexer = Classifier(random_state=0).fit(birds.features.iloc[learn_rows], birds.labels[learn_rows])
+
+            checked, sexes = birds.features.iloc[check_rows], birds.labels[check_rows]
+            commonest = Counter(birds.labels[learn_rows].tolist()).most_common(1)[0][0]
+            print("model:   ", nnlib.score(sexes, sexer.predict(checked)))
+            print("baseline:", nnlib.score(sexes, np.full(len(sexes), commonest)))
+
+            order = np.random.default_rng(0).permutation(len(sexes))
+            for column, name in enumerate(checked.columns):
+                drop = accuracy_drop(sexer.predict, checked.to_numpy(), sexes, column, order)
+                print(f"{name:20} {drop:6.1%}")
+        """,
+        reasoning="The three sentences might run like this. The model tells a penguin's sex from its species "
+        "and four body measurements. It was right about roughly nine in ten of the birds that it had not "
+        "seen (quote the count and the interval from your own run), where always naming the commoner sex "
+        "gets about half. It has met only adults of three species near Palmer Station, and no bird whose "
+        "sex the researchers could not settle, so it should not be trusted on chicks or on other species.",
     ),
 ]

@@ -10,13 +10,17 @@ from types import SimpleNamespace
 import nbformat
 import numpy as np
 import pytest
+from as_a_learner import differences, showing, take_lesson
 
 from nnlib.classifier import Classifier
 from nnlib.plots import Figure
+from nnlib.tables import read_table
 from tools.refresh import NOTEBOOKS
 
+pytestmark = pytest.mark.slow
+
 CELLS = nbformat.read(NOTEBOOKS / "11_your_data.ipynb", as_version=4).cells
-CODE = [cell.source for cell in CELLS if cell.cell_type == "code"]
+CODE = [cell.source for cell in CELLS if cell.cell_type == "code" and cell.id != "find-nnlib"]
 PENGUIN_WORDS = re.compile("penguin|adelie|gentoo|chinstrap|flipper|bird", re.IGNORECASE)
 LONG_NAME = "How many hours a week, in a usual week of the last year, did you spend on this activity?"
 
@@ -83,7 +87,7 @@ def test_only_the_last_experiment_speaks_of_penguins(survey):
 
 def test_prose_about_the_penguins_says_so():
     text = "\n\n".join(cell.source for cell in CELLS if cell.cell_type == "markdown")
-    adapting = text[text.index("## Read it") : text.index("## A column that gives the answer away")]
+    adapting = text[text.index("## Read it") : text.index("## One column too many")]
     for paragraph in adapting.split("\n\n"):
         if PENGUIN_WORDS.search(paragraph) or re.search(r"\*\*\d", paragraph):
             assert paragraph.startswith("> With the penguins"), paragraph
@@ -101,6 +105,46 @@ def test_keeping_a_model_never_replaces_an_earlier_one(survey, tmp_path):
     another = Classifier(epochs=1).fit([[0], [1]], ["a", "b"])
     assert "exists already" in run_cell(source, survey.names | {"model": another})
     assert len(Classifier.load(path).classes_) == 14
+
+
+def test_the_readers_own_new_rows_become_a_workbook_that_is_never_replaced(survey, tmp_path):
+    source = cell_starting("new_file = ").replace('""', repr(str(survey.folder / "survey.csv")), 1)
+    with chdir(tmp_path):
+        assert "Wrote 51 answers" in run_cell(source, dict(survey.names))
+        assert "exists already" in run_cell(source, dict(survey.names))
+    written = read_table(tmp_path / "answers.xlsx", "predicted class", categorical="predicted class")
+    assert written.labels.tolist() == survey.names["model"].predict(survey.names["features"]).tolist()
+
+
+ANSWERS = {
+    "your_data.fill_gaps": """
+def my_fill_gaps(train, test):
+    filled = train.copy(), test.copy()
+    for column in range(train.shape[1]):
+        known = [value for value in train[:, column] if not np.isnan(value)]
+        for rows in filled:
+            rows[np.isnan(rows[:, column]), column] = np.median(known)
+    return filled
+""",
+    "your_data.code_text": """
+def my_code_text(train, new):
+    return [[int(word == category) for category in sorted(set(train))] for word in new]
+""",
+    "your_data.accuracy_drop": """
+def my_accuracy_drop(predict, rows, labels, column, order):
+    changed = np.array(rows)
+    for row in range(len(rows)):
+        changed[row][column] = rows[order[row]][column]
+    return (sum(predict(rows) == labels) - sum(predict(changed) == labels)) / len(labels)
+""",
+}
+
+
+def test_the_learners_own_functions_produce_the_lessons_results(tmp_path):
+    run = take_lesson(11, tmp_path, ANSWERS)
+    assert differences(run) == []
+    assert showing(run, "boosted trees:").called == {"your_data.fill_gaps", "your_data.code_text"}
+    assert showing(run, "costs the most").called == {"your_data.accuracy_drop"}
 
 
 def test_a_tiny_file_of_words_with_no_header_is_tested_and_saved(tmp_path):

@@ -86,9 +86,8 @@ def test_advice_works_when_pasted(read, content, options, argument, last_row):
 def advice_in_the_source():
     for path in FOLDER.glob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "adding":
-                yield path.name, range(node.lineno, node.end_lineno + 1)
-            elif isinstance(node, ast.Constant) and re.search(r", pass \w+=", str(node.value)):
+            adds = isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "adding"
+            if adds or isinstance(node, ast.Constant) and re.search(r", pass \w+=", str(node.value)):
                 yield path.name, range(node.lineno, node.end_lineno + 1)
 
 

@@ -6,7 +6,10 @@ import pytest
 from nnlib.classifier import Classifier
 from nnlib.tables import write_answers
 
-NEW = "New pets\n\nId;=remark;size;probability\n007;=1+1;1,5;#N/A\n\n1234567890123456789;@me\x07;?;\n9;1/2;9,5;-3\n"
+NEW = (
+    "New pets\n\nId;=remark;size;probability\n"
+    "007;=1+1;1,5;#N/A\n\n1234567890123456789;@me\x07;?;\n9;1/2;9,5;-3\n"
+)
 
 
 @pytest.fixture
