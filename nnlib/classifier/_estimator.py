@@ -192,15 +192,13 @@ class Classifier(ClassifierMixin, BaseEstimator):
         path : str or Path
             A file that `save` wrote, in this release or an earlier one.
         """
-        saved = _model_file.read(path)
-        try:
+
+        def build(saved: _model_file.Contents) -> Self:
             network = make_network([saved.encoder.width, *map(len, saved.biases)], saved.training, seed=0)
             network.weights, network.biases = saved.weights, saved.biases
             return cls(**saved.parameters)._keep(network, saved.training, saved.classes, saved.encoder)
-        except KeyError as error:
-            raise _model_file.damaged(path, f"it lacks {error}") from error
-        except (TypeError, ValueError) as error:
-            raise _model_file.damaged(path, error) from error
+
+        return _model_file.read(path, build)
 
     def _hidden_sizes(self) -> list[int]:
         sizes: Any = self.hidden_layers

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import uuid
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nnlib._checks import Array
+from nnlib._checks import Array, T
 from nnlib.classifier._encoding import Encoder
 from nnlib.tables import Column
 
@@ -96,16 +97,17 @@ def _may_replace(path: Path) -> bool:
     return not start or start.startswith(b"PK") and _MARK.encode("ascii") in start
 
 
-def damaged(path: Any, cause: object) -> ValueError:
+def _damaged(path: Any, cause: object) -> ValueError:
     return ValueError(f"{path} is a damaged model file ({cause}). Copy it afresh, or fit and save again.")
 
 
-def read(path: Any) -> Contents:
+def read(path: Any, build: Callable[[Contents], T]) -> T:
+    """What `build` makes of the file's contents. If it cannot, the file is damaged."""
     foreign = ValueError(f"{path} is not a model file. Give a file that Classifier.save wrote.")
     with _path(path).open("rb") as file:
         start = file.read(2)
         if len(start) < 2:
-            raise damaged(path, "it is empty or cut off")
+            raise _damaged(path, "it is empty or cut off")
         if start != b"PK":
             raise foreign
         file.seek(0)
@@ -115,7 +117,7 @@ def read(path: Any) -> Contents:
                 version = archive[_MARK].item() if _MARK in archive else None
                 arrays = dict(archive) if version in (1, VERSION) else {}
         except Exception as error:
-            raise damaged(path, f"it is cut off or altered: {error}") from error
+            raise _damaged(path, f"it is cut off or altered: {error}") from error
     if type(version) is not int or version < 1:
         raise foreign
     if version > VERSION:
@@ -127,11 +129,11 @@ def read(path: Any) -> Contents:
         description = json.loads(arrays["description"].tobytes())
         if version == 1:
             description |= _from_version_1(description, arrays["is_text"])
-        return _contents(description, arrays)
+        return build(_contents(description, arrays))
     except KeyError as error:
-        raise damaged(path, f"it lacks {error}") from error
+        raise _damaged(path, f"it lacks {error}") from error
     except (TypeError, ValueError, AttributeError, OverflowError) as error:
-        raise damaged(path, error) from error
+        raise _damaged(path, error) from error
 
 
 def _require(holds: Any, part: str) -> None:

@@ -104,6 +104,7 @@ class Column:
         Parameters
         ----------
         cells : Series of shape (rows,)
+            The values of this column in some table.
         """
         codes, values = _distinct(self.name, cells)
         return np.array([*(self.categories.index(x) if x else -1 for x in self.match(values)), -1])[codes]
@@ -114,6 +115,7 @@ class Column:
         Parameters
         ----------
         cells : Series of shape (rows,)
+            The values of this column in some table.
         """
         values = _distinct(self.name, cells)[1]
         found = dict.fromkeys(_spelling(x) for x, match in zip(values, self.match(values)) if not match)
@@ -130,6 +132,7 @@ class Column:
         Parameters
         ----------
         cells : Series of shape (rows,)
+            The values of this column in some table.
         """
         if cells.dtype.kind in "iuf":
             numbers = cells.to_numpy(float, na_value=np.nan)

@@ -4,6 +4,8 @@ import io
 import re
 import warnings
 import zipfile
+from collections import Counter
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -26,10 +28,9 @@ SAVE_AGAIN = "Open it in a spreadsheet program and save it as .xlsx or CSV."
 
 def read_rows(path: Path, options: Options) -> tuple[list[Row], str]:
     """The rows of the file, and its separator, which is "" for a workbook."""
-    if path.is_dir():
-        raise ValueError(f"'{path}' is a folder. Give the path of a file inside it.")
     if not path.is_file():
-        raise ValueError(f"there is no file '{path}'. Check the spelling, or give the file's full path.")
+        problem = f"'{path}' is a folder" if path.is_dir() else f"there is no file '{path}'"
+        raise ValueError(f"{problem}. Check the spelling, or give the file's full path.")
     _check_size(path.stat().st_size, "this file is")
     try:
         data = path.read_bytes()
@@ -133,8 +134,12 @@ def _per_cent_columns(data: bytes) -> dict[str, set[int]]:
         for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True).worksheets:
             # Calamine would set aside memory for every cell up to the farthest.
             _check_size((sheet.max_row or 0) * (sheet.max_column or 0), "with its empty cells, a sheet is")
-            cells = (cell for row in sheet.iter_rows(max_row=SAMPLE) for cell in row if cell.value)
-            found[sheet.title] = {cell.column - 1 for cell in cells if cell.number_format.endswith("0%")}
+            sheet.reset_dimensions()  # some programs record too small a size
+            votes = Counter[int]()
+            for cell in chain.from_iterable(sheet.iter_rows(max_row=SAMPLE)):
+                if isinstance(cell.value, int | float):
+                    votes[cell.column - 1] += 1 if cell.number_format.endswith("0%") else -1
+            found[sheet.title] = set(+votes)
     return found
 
 

@@ -48,7 +48,7 @@ def lay_out(rows: list[Row], separator: str, options: Options) -> Cells:
         start = header.filled[0].lower()[:2]
         alike = [row for row in rows if row.text.lstrip(JOIN).lower().startswith(start)]
         skip([row for row in alike if list(map(fold, row.filled)) == names], "as a repeat of the header")
-        skip(list(takewhile(lambda row: _is_subheading(row, rows), rows[:2])), "as more of the header")
+        skip(list(takewhile(lambda row: _is_subheading(row, rows, options), rows[:2])), "as a subheading")
     skip([row for row in rows if row.text[0] == "#" and _is_comment(row, width)], "as a comment")
     if header is None:
         skip(_remarks(rows, width, set(), options), "as a title")
@@ -102,25 +102,30 @@ def _two_row_header(rows: list[Row], width: int, options: Options) -> tuple[Row 
     """A survey names its questions on one row, and their tick boxes on the next, which fills its blanks."""
     for upper, lower in pairwise(rows[:30]):
         pairs = [(bool(a), bool(b)) for a, b in zip(upper.cells, lower.cells)]
-        staggered = (True, False) in pairs and (False, True) in pairs[1:]
-        words = all(map(is_word, upper.filled + lower.filled)) and lower.line not in options.keep_lines
-        if staggered and words and len(upper.filled) > 1 and upper.fits(width) and lower.fits(width):
-            upper.set([a or b for a, b in zip(upper.cells, lower.cells)])
+        # A title over a header with no name for its row numbers has only one of these.
+        steps = pairs.count((True, False)) + ("" in upper.cells[: upper.reach])
+        staggered = steps > 1 and (True, False) in pairs and (False, True) in pairs[1:]
+        words = all(map(is_word, lower.filled)) and lower.line not in options.keep_lines
+        if staggered and words and upper.fits(width) and lower.fits(width) and _is_new(upper, rows, options):
+            upper.set(a or b for a, b in zip(upper.cells, lower.cells))
             return upper, [lower]
         if upper.fits(width) and len(upper.filled) > width / 2:
             break
     return None, []
 
 
-def _is_subheading(row: Row, rows: list[Row]) -> bool:
-    """Units, or a survey's "Response": words alone, unlike anything else in their columns."""
-    others = [other.cells for other in rows[2:SAMPLE]]
-    if len(others) < 3 or len(row.filled) < 2 or not all(map(is_word, row.filled)):
-        return False
-    columns = [(cell, column) for cell, column in zip(row.cells, zip(*others)) if cell]
-    if any(fold(cell) in map(fold, column) for cell, column in columns):
-        return False
-    return len(set(row.filled)) < len(row.filled) or sum(all(map(is_number, x)) for _, x in columns) > 1
+def _is_new(row: Row, rows: list[Row], options: Options) -> bool:
+    """Whether the row holds words alone, which no other row has in that column and no model knows."""
+    others = [other.cells for other in rows[:SAMPLE] if other is not row and other.size >= row.reach]
+    known = [category for column in options.model_columns for category in column.categories]
+    seen = (fold(x) in map(fold, [*known, *column]) for x, column in zip(row.cells, zip(*others)) if x)
+    return len(others) > 3 and all(map(is_word, row.filled)) and not any(seen)
+
+
+def _is_subheading(row: Row, rows: list[Row], options: Options) -> bool:
+    """A survey's "Response, Response", or units over several columns of numbers."""
+    over_numbers = sum(bool(cell) and is_number(last) for cell, last in zip(row.cells, rows[-1].cells))
+    return (len(set(row.filled)) < len(row.filled) or over_numbers > 1) and _is_new(row, rows, options)
 
 
 def _is_comment(row: Row, width: int) -> bool:

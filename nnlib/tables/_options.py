@@ -1,35 +1,18 @@
 """The caller's choices, checked at the door, and the notes that each step adds to."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from numbers import Integral
+from types import SimpleNamespace
 from typing import Any
 
 from nnlib.tables._columns import Column
 
 
-@dataclass
-class Options:
+class Options(SimpleNamespace):
     """The arguments of `read_table`, with a list wherever one value may stand for several."""
 
-    label: Any
-    ignore: Any
-    like: Any
-    keep: Any
-    categorical: Any
-    header: bool | None
-    skip_lines: Any
-    keep_lines: Any
-    separator: str | None
-    decimal: str | None
-    gaps: Any
-    blank_label: Any
-    merge_spellings: bool
-    sheet: Any
-    encoding: str | None
-    notes: list[str] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(**arguments, notes=[])
         if self.like is not None and not hasattr(self.like, "columns_"):
             raise ValueError(
                 "like= takes a fitted Classifier. Call .fit first, or give a search's .best_estimator_."
@@ -40,14 +23,16 @@ class Options:
         self.trained: dict[str, Any] = getattr(self.like, "reading_", {})
         for name in "ignore", "keep", "categorical", "skip_lines", "keep_lines":
             setattr(self, name, _as_list(getattr(self, name)))
-        self.gaps = self.trained.get("gaps") if self.gaps is None else list(map(str, _as_list(self.gaps)))
-        self.blank_label = self.trained.get("blank_label") if self.blank_label is None else self.blank_label
+        gaps = arguments["gaps"]
+        self.gaps = self.trained.get("gaps") if gaps is None else [str(gap) for gap in _as_list(gaps)]
+        if arguments["blank_label"] is None:
+            self.blank_label = self.trained.get("blank_label")
 
         single = [value for value in (self.label, self.sheet) if value is not None]
         for value in [*single, *self.ignore, *self.keep, *self.categorical]:
             if isinstance(value, bool) or not isinstance(value, str | Integral):
                 raise ValueError(f"{value!r} is not a name or a position. Give one such as 'species' or 0.")
-        if not all(isinstance(line, Integral) and line > 0 for line in self.skip_lines + self.keep_lines):
+        if not all(isinstance(x, Integral) and int(x) > 0 for x in self.skip_lines + self.keep_lines):
             raise ValueError("skip_lines and keep_lines take line numbers, counted from 1, such as [1, 2].")
         # In pandas, header=0 means that there is a header, so 0 must not pass for False.
         if not isinstance(self.header, bool | None):

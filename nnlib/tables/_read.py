@@ -38,13 +38,15 @@ class Table:
         Whole numbers or text; None if no label was asked for.
     notes : list of str
         All that was skipped, merged, left out or guessed.
+    _cells, _sources, _identifier
+        For `where` and `write_answers`: the file's text, and its names for the features and the identifier.
     """
 
     features: pd.DataFrame
     labels: np.ndarray | None
     notes: list[str]
-    _cells: Any = None  # the rows as the file spells them
-    _sources: Any = None  # for each feature, its name in the file
+    _cells: Any = None
+    _sources: Any = None
     _identifier: str | None = None
 
     @property

@@ -82,7 +82,7 @@ def test_new_rows_get_the_same_answers_through_a_file_and_a_saved_model(survey):
 def test_only_the_last_experiment_speaks_of_penguins(survey):
     start = CODE.index(cell_starting("penguins = "))
     assert not PENGUIN_WORDS.search("\n".join(survey.outputs[:start]))
-    assert PENGUIN_WORDS.search(survey.outputs[start])
+    assert "mass and row number" in survey.outputs[start]
 
 
 def test_prose_about_the_penguins_says_so():

@@ -193,3 +193,8 @@ def test_a_saved_model_remembers_how_its_table_was_read(read, tmp_path):
 def test_a_category_that_the_model_knows_is_never_a_gap(read):
     model = Classifier(random_state=0).fit(pd.DataFrame({"region": ["NA", "EU"]}), [0, 1])
     assert read("region\nNA\nN/A\n", like=model).features["region"].isna().tolist() == [False, True]
+
+
+def test_a_first_row_unlike_the_rest_is_data_if_the_model_knows_its_words(read, fit):
+    model = fit("p,q,kind\n" + "Yes,Yes,a\nNo,No,b\n" * 3, "kind")
+    assert len(read("p,q\nYes,Yes\n" + "No,No\n" * 5, like=model).features) == 6

@@ -173,3 +173,11 @@ def test_weka(read):
     assert (table.labels.tolist(), table.where(1)) == (["toy car", "bike", "bike"], "line 9")
     with pytest.raises(ValueError, match="cannot read this ARFF file.*CSV"):
         read(ARFF.replace("REAL", "STRING"), "kind")
+
+
+def test_rows_with_gaps_or_a_title_are_not_taken_for_a_second_header_row(read):
+    rows = "red,big,new,a\nblue,small,old,b\n" * 3
+    assert len(read("red,,new,a\n,big,,b\n" + rows, -1).labels) == 8
+    numbered = "".join(f"r{number},{row}\n" for number, row in enumerate(rows.split()))
+    table = read("Made by,Ann,,,\n,colour,size,age,kind\n" + numbered, "kind")
+    assert list(table.features) == ["colour", "size", "age"]

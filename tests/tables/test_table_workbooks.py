@@ -117,3 +117,11 @@ def test_one_cell_in_the_far_corner_is_refused_before_memory_is_spent_on_it(read
     monkeypatch.setattr(_files, "load_workbook", lambda *_: pytest.fail("the workbook was opened"))
     with pytest.raises(ValueError, match="with its empty cells"):
         read(content)
+
+
+def test_a_chart_sheet_and_a_percentage_in_the_title_change_nothing(read):
+    def change(book):
+        book["Pets"]["B1"].number_format = "0%"
+        book.create_chartsheet("Chart", 0).add_chart(openpyxl.chart.BarChart())
+
+    assert_pets(read(workbook(change, Pets=[["Tax:", 0.05], *PETS]), "kind"))
