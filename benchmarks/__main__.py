@@ -14,6 +14,7 @@ SECTIONS = [
     "memory",
     "means",
     "classifier",
+    "reading",
     "feedback",
     "convolution",
     "pictures",

@@ -21,10 +21,6 @@ def best_seconds(jobs: Mapping[str, Callable[[], Any]], rounds: int) -> dict[str
     return best
 
 
-def verdict(target: str, met: bool) -> str:
-    return f"{target}: {'met' if met else 'MISSED'}"
-
-
 def table(title: str, header: list[str], rows: list[list[str]]) -> None:
     """Print in Markdown, just as docs/performance.md has it."""
     columns = [[cell.ljust(max(map(len, column))) for cell in column] for column in zip(header, *rows)]
