@@ -72,12 +72,12 @@ def findings(answer: Answer, verdict: Verdict) -> set[str]:
         found.add(RIGHT_LINE)
     elif verdict.line:
         found.add(WRONG_LINE)
-        if "Look at " not in message.replace("Look at what should end", ""):
+        if "Look at " not in message:
             found.add("of those, the line that raised the error")
     if "any one of these lines" in message:
         named = {line.strip() for line in message.splitlines()}
         found.add("a few lines, the faulty one among them" if faulty & named else WRONG_LINE)
-    if not message.startswith(("Right on", "Your function stopped")):
+    if not message.startswith(("Right on", "Your function stopped", "Your function seems")):
         found.add("a known mistake")
     if praise := re.search("So far, (.*)", message):
         is_false = set(re.findall(r"`(\w+)`", praise[1])) & _set_on_a_faulty_line(answer)

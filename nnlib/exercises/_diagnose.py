@@ -12,7 +12,7 @@ from nnlib.exercises._evidence import evidence, failing_place, parameters, right
 from nnlib.exercises._notes import Code, Verdict, listed
 from nnlib.exercises._repair import Repair, find_repair
 from nnlib.exercises._source import NoSource, defined_in, with_helpers
-from nnlib.exercises._trials import Trial, failures, run, run_all, same, worked_trials
+from nnlib.exercises._trials import EndlessLoop, Trial, failures, run, run_all, same, worked_trials
 from nnlib.exercises._use import latest
 from nnlib.exercises._values import right_so_far
 
@@ -40,7 +40,6 @@ _ADVICE = {
     "only integers, slices": "A position in square brackets must be a whole number. "
     "`names.index(name)` gives the position of a name in a list.",
     "^NameError": "Check the spelling of that name. If it comes from an earlier cell, run that cell first.",
-    "^EndlessLoop": "It seems never to end. Look at what should end its loop, and whether that can happen.",
 }
 
 
@@ -126,6 +125,8 @@ def diagnose(exercise: Coding, answer: Any, trials: list[Trial], failed: list[in
         variables = [] if repair else right_so_far(exercise, source, [pairs[place] for place in failed[:8]])
     if known:
         parts = [known[1]]
+    elif isinstance(trial.error, EndlessLoop):
+        parts = ["Your function seems never to end. What should end its loop, and can that happen?"]
     elif trial.raised:
         advice = [text for words, text in _ADVICE.items() if re.search(words, show(trial.error))]
         parts = [" ".join(["Your function stopped with an error.", *advice])]

@@ -292,9 +292,8 @@ def edits(source: str, worked: ast.AST) -> list[Edit]:
             if text.strip("()") != ast.unparse(node).strip("()"):
                 found.append(Edit(boldness, node.lineno, kind, *span(node), text))
         for node in [definition, *(part for part, _ in _parts(definition))]:
-            for row, kind, text in (
-                _moves(node.body, lines) if isinstance(getattr(node, "body", 0), list) else []
-            ):
+            block = getattr(node, "body", None)
+            for row, kind, text in _moves(block, lines) if isinstance(block, list) else []:
                 found.append(Edit(CHANGE, row, kind, 0, starts[-1], text))
             for one, other in combinations(
                 node.args if isinstance(node, ast.Call) else getattr(node, "elts", []), 2

@@ -46,7 +46,7 @@ def judge_prediction(exercise: Prediction, answer: Any) -> Verdict:
             return Verdict("incorrect", [explanation])
     form = (
         f"{len(right)} values, with commas between them"
-        if np.iterable(right)
+        if isinstance(right, tuple | list | np.ndarray)
         else "one number, without brackets"
     )
     form = "one word, in quotes" if isinstance(right, str) else form

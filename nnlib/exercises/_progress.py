@@ -29,9 +29,9 @@ class Progress(Note):
         rows = []
         for lesson, names in lessons.items():
             marked = [f"{_MARKS[states[name]]} {name.partition('.')[2]}" for name in names]
-            for start in range(0, len(marked), 4):
+            for start in range(0, len(marked), 3):
                 label = "" if start else lesson.removesuffix(".ipynb")
-                rows.append(f"{label:22}{'  '.join(marked[start : start + 4])}")
+                rows.append(f"{label:22}{'  '.join(marked[start : start + 3])}")
         to_do = [(lesson, name) for lesson in lessons for name in lessons[lesson] if states[name] != "right"]
         ahead = [place for place in to_do if place[0] >= (last or "")] or to_do
         self.way_on = "Every exercise is right."

@@ -29,11 +29,11 @@ def _try_coding(exercise: Coding) -> None:
     for case in exercise.cases:
         _require(isinstance(case, tuple), f"a case is a tuple of arguments. Write ({show(case)},)")
     for worked in worked_trials(exercise):
-        case = show(tuple(worked.case))
-        _require(not worked.raised, f"the solution fails on the case {case} with {show(worked.error)}")
+        shown = show(tuple(worked.case))
+        _require(not worked.raised, f"the solution fails on the case {shown} with {show(worked.error)}")
         again = run(function, worked.case, exercise.probe).passes(worked, exercise.tolerance)
         _require(
-            again, f"two runs of the solution on {case} differ. Pass random choices in, or give a `probe`"
+            again, f"two runs of the solution on {shown} differ. Pass random choices in, or give a `probe`"
         )
     _require(any(w.value is not None for w in worked_trials(exercise)), "the solution returns nothing")
     for mistake in exercise.mistakes:

@@ -21,6 +21,7 @@ from nnlib.exercises._values import closeness, fingerprint, values_reached
 # The clock is for slow machines and slow lines.
 MOST_WORK, MOST_SECONDS = 250_000, 1.5
 _WORK_TO_COMPILE_A_LINE, _FURTHER_CASES, _FIRST_STEPS_FOLLOWED = 5, 20, 3
+_SECONDS_PER_EDIT = 0.2  # An edit can make a list double for ever, in very few lines.
 HOLDS_ITSELF = r"\b(\w+)\)?\.(append\(|insert\(.*, )\(*\1\)"  # numpy hangs on such a list
 
 
@@ -73,8 +74,7 @@ class Search:
         return None if made.raised else names.get(self.exercise.my_name)
 
     def run(self, function: Function, worked: Trial, most_lines: int) -> Trial:
-        deadline = min(self.deadline, process_time() + 0.25)  # an edit can make a list double for ever
-        trial = run(function, worked.case, self.exercise.probe, most_lines, deadline)
+        trial = run(function, worked.case, self.exercise.probe, most_lines, _SECONDS_PER_EDIT)
         self.work += 10 + trial.lines
         return trial
 

@@ -1,7 +1,6 @@
 """Running a function on an exercise's cases, safe from its errors, its printing and its endless loops."""
 
 import io
-import math
 import os
 import sys
 import warnings
@@ -11,7 +10,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import islice
-from time import process_time
+from time import perf_counter, process_time
 from types import CodeType, FrameType
 from typing import Any
 
@@ -22,6 +21,7 @@ from nnlib.exercises._define import Coding, Function
 
 RANDOM_CASES = 20
 MOST_LINES, MOST_SECONDS = 500_000, 1.0  # for one case, before a loop counts as endless
+_UNTIMED_LINES = 24  # so that a slow first import is not held against an answer
 _LONGEST_RESULT = 10_000
 _LIBRARIES = (
     os.path.dirname(os.__file__),
@@ -70,22 +70,23 @@ def run(
     case: tuple[Any, ...],
     probe: Function | None = None,
     most_lines: int = MOST_LINES,
-    deadline: float = math.inf,
+    most_seconds: float = MOST_SECONDS,
 ) -> Trial:
     """Call `function` on a copy of `case`. A trace function counts its lines: the browser has no signals."""
-    trial, code, slow_from = Trial(case, deepcopy(case)), getattr(function, "__code__", None), math.inf
+    trial, code, started = Trial(case, deepcopy(case)), getattr(function, "__code__", None), (0.0, 0.0)
 
     def on_line(frame: FrameType, event: str, _: Any) -> Any:
-        nonlocal slow_from
+        nonlocal started
         if event == "return" and frame.f_code is code:
             trial.variables = dict(frame.f_locals)
         elif event == "line":
             trial.lines += 1
-            if trial.lines % 8 == 0:
-                # The clock starts some lines in, so that a slow first import is not held against it.
-                slow_from = process_time() + MOST_SECONDS if trial.lines == 24 else slow_from
-                if trial.lines > most_lines or process_time() > min(slow_from, deadline):
-                    raise EndlessLoop("it was still running, so it was stopped")
+            if trial.lines == _UNTIMED_LINES:
+                started = perf_counter(), process_time()
+            # Processor time is fair on a busy machine, but slow to ask for, so the plain clock goes first.
+            is_late = trial.lines > _UNTIMED_LINES and perf_counter() - started[0] > most_seconds
+            if trial.lines > most_lines or (is_late and process_time() - started[1] > most_seconds):
+                raise EndlessLoop("it was still running, so it was stopped")
         return on_line
 
     output, tracer = io.StringIO(), sys.gettrace()

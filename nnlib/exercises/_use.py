@@ -56,6 +56,12 @@ def _converted(text: str, like: Any) -> str:
     return f"np.asarray({text})" if isinstance(like, np.ndarray) else text
 
 
+def _heading(function: Function) -> list[str]:
+    return [
+        f"{name}={parameter.default!r}" for name, parameter in inspect.signature(function).parameters.items()
+    ]
+
+
 def _adapter(exercise: Coding, answer: Function, trials: list[Trial], on_lists: bool) -> str:
     """A function to go round a right answer that the lessons could not call as they call the worked one.
 
@@ -66,17 +72,18 @@ def _adapter(exercise: Coding, answer: Function, trials: list[Trial], on_lists: 
         return ""
     pairs = [(trial.value, wanted.value) for trial, wanted in zip(trials, worked_trials(exercise))]
     unlike = [wanted for given, wanted in pairs if _converted("", given) != _converted("", wanted)]
-    is_plain = inspect.isfunction(answer) and inspect.signature(answer) == inspect.signature(worked)
-    if is_plain and not (unlike or on_lists or trials[0].was_lazy):
+    is_alike = inspect.isfunction(answer) and _heading(answer) == _heading(worked)
+    is_lazy = trials[0].was_lazy
+    if is_alike and not (unlike or on_lists or is_lazy):
         return ""
     names = [argument.arg for argument in definition.args.args]
     given = [f"{n}.tolist() if isinstance({n}, np.ndarray) else {n}" if on_lists else n for n in names]
+    call = f"{exercise.my_name}({', '.join(given)})"
     return (
         f"def adapted_{definition.name}({ast.unparse(definition.args)}):\n"
         f'    """Calls {exercise.my_name}, with its result in the form that the others expect."""\n'
-        f"    result = {exercise.my_name}({', '.join(given)})\n"
-        f'    result = list(result) if hasattr(result, "__next__") else result\n'
-        f"    return {_converted('result', (unlike or pairs[0][1:])[0])}"
+        f"    result = {f'list({call})' if is_lazy else call}\n"
+        f"    return {_converted('result', (unlike or pairs[0][1:])[-1])}"
     )
 
 
@@ -131,7 +138,9 @@ def latest(name: str) -> Function:
     if name in in_use:
         return in_use[name]
     exercise = find_coding(name)
-    worked = exercise.function(**{find_coding(used).definition.name: latest(used) for used in exercise.uses})
+    worked = exercise.function(
+        None, **{find_coding(used).definition.name: latest(used) for used in exercise.uses}
+    )
     plain, warned = exercise.definition.name, set()
 
     @wraps(worked, updated=())

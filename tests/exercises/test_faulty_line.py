@@ -8,6 +8,7 @@ from slips import wrong_answers
 
 from benchmarks import feedback
 from nnlib.exercises import Case, Coding, _repair, check, hint, register
+from nnlib.exercises._trials import EndlessLoop, run
 
 SPREAD = Coding(
     name="mine.spread",
@@ -125,6 +126,16 @@ def test_an_endless_loop_gets_a_verdict_and_its_line(notebook):
     verdict = notebook.answer(SPREAD.name, source)
     assert "never to end" in verdict.message and "while i < n:\nEndlessLoop" in verdict.message
     assert verdict.line == "i += 1"
+
+
+def test_an_edit_that_doubles_a_list_for_ever_is_stopped_by_the_clock():
+    def doubling():
+        items = [0]
+        while len(items) < 2**24:
+            items = items + items
+
+    assert isinstance(run(doubling, (), most_seconds=-1).error, EndlessLoop)
+    assert not run(lambda: sum(n for n in range(999)), ()).raised
 
 
 def test_a_list_that_holds_itself_hangs_neither_the_check_nor_the_search(notebook):

@@ -1,6 +1,7 @@
 """A right answer is what the later cells run: at once, after a restart, and in the exported module."""
 
 import json
+import re
 import runpy
 import subprocess
 import sys
@@ -9,7 +10,7 @@ import numpy as np
 import pytest
 
 from nnlib import backprop
-from nnlib.exercises import _saved, check, export, find, progress, use
+from nnlib.exercises import Coding, _saved, catalogue, check, export, find, progress, use
 
 FORWARD, BACKPROP, DELTAS = "backprop.forward", "backprop.backprop", "backprop.output_deltas"
 OUTPUTS, EXPECTEDS = np.full((9, 1), 0.5), np.ones((9, 1))
@@ -103,6 +104,16 @@ def test_other_parameter_names_and_lists_for_arrays_work_in_the_lessons(notebook
     _, signals = use(FORWARD)(inputs=OUTPUTS, weights=weights, biases=biases)
     np.testing.assert_allclose(signals[-1].T, backprop.forward(OUTPUTS, weights, biases)[1][-1].T)
     assert capsys.readouterr().out == "Using your own forward.\n"
+
+
+def test_a_generator_is_run_to_its_end_for_the_lesson(notebook):
+    source = """
+        def my_batches(order, batch_size):
+            for start in range(0, len(order), batch_size):
+                yield order[start : start + batch_size]
+    """
+    right(notebook, "activations.batches", source)
+    assert len(use("activations.batches")(np.arange(5), 2)) == 3
 
 
 def test_an_answer_for_lists_alone_is_given_lists(notebook, capsys):
@@ -269,3 +280,28 @@ def test_export_replaces_its_own_file_and_never_an_edited_one(notebook, folder):
     assert repr(export(folder / "missing" / "a.py")).startswith("Could not write")
     with pytest.raises(ValueError, match=r"ends in \.py"):
         export("03_backprop.ipynb")
+
+
+@pytest.mark.slow
+def test_every_answer_of_the_course_comes_back_after_a_restart_and_can_be_exported(notebook, folder, capsys):
+    coding = [
+        exercise for lesson in catalogue().values() for exercise in lesson if isinstance(exercise, Coding)
+    ]
+    for exercise in coding:
+        notebook.restart()
+        notebook.names |= {find(used).definition.name: use(used) for used in exercise.uses}
+        notebook.run(exercise.given)
+        plain = exercise.definition.name
+        verdict = right(
+            notebook, exercise.name, exercise.solution.replace(f" {plain}", f" {exercise.my_name}", 1)
+        )
+        assert "be saved" not in verdict.message
+    notebook.restart()
+    use(*[exercise.name for exercise in coding])
+    assert "worked" not in capsys.readouterr().out.splitlines()[-1]
+    assert "stand in" not in export().message
+    text, module = (folder / "my_network.py").read_text(), runpy.run_path("my_network.py")
+    exported = re.findall(r"# My answer to (.*)\.\n\w+ (\w+)", text)
+    assert "nnlib" not in text and len(exported) > 0.8 * len(coding)
+    for name, function in exported:
+        assert check(name, module[function]).status == "correct", name
