@@ -18,6 +18,7 @@ _NETWORK = "backprop.", "iris.", "scaling.min_max", "scaling.one_hot"  # always 
 _HEADING = '"""My neural network: the functions that I wrote in the course."""'
 _SEAL = "# export, version 1, replaces this file only while it is unedited. Checksum: "
 _SIGMOID = "def sigmoid(sums):\n    return 1 / (1 + np.exp(np.minimum(np.negative(sums, dtype=float), 700)))"
+_SIGMOID_OF_LESSON_02 = "def sigmoid(sums):\n    return 1 / (1 + np.exp(-sums))"
 _SLOPE = "def sigmoid_slope(sums):\n    outputs = sigmoid(sums)\n    return outputs * (1 - outputs)"
 
 
@@ -29,6 +30,7 @@ def _source(exercise: Coding) -> tuple[str, bool]:
     # The sigmoid and its slope are written out, so that the module does not need nnlib for them.
     source = re.sub(r"(?m)^from nnlib import (sigmoid\w*)(?: as (\w+))?$", r"\2 = \1", source)
     source = re.sub(r"(?m)^ = .*|^import nnlib$|\bnnlib\.(?=sigmoid)", "", source)
+    source = source.replace(_SIGMOID_OF_LESSON_02, _SIGMOID)
     needed = set(names_needed(source)) - set(defined_in(source))
     ready = ["import numpy as np", *["import nnlib"] * ("nnlib" in needed)]
     ready += [_SIGMOID, _SLOPE] if "sigmoid_slope" in needed else [_SIGMOID] * ("sigmoid" in needed)
@@ -41,12 +43,17 @@ def _packages(source: str) -> set[str]:
     return {"".join(names) for names in found} - {"numpy", *sys.stdlib_module_names}
 
 
+def _plain_name(exercise: Coding) -> str:
+    """The network was checked with nnlib's `sigmoid_slope`, so that one keeps the name."""
+    return exercise.my_name if exercise.definition.name == "sigmoid_slope" else exercise.definition.name
+
+
 class _Module:
     """Several answers in one namespace. Shared helpers are written once, and a clash gets a number."""
 
     def __init__(self, exercises: list[Coding]) -> None:
         self.taken: set[str] = set()
-        self.plain = {exercise.name: self.free(exercise.definition.name) for exercise in exercises}
+        self.plain = {exercise.name: self.free(_plain_name(exercise)) for exercise in exercises}
         self.parts: list[str] = []
         self.written: dict[str, str] = {}  # the name in the module of each statement
         self.is_own: dict[str, bool] = {}
@@ -60,7 +67,7 @@ class _Module:
         """Write an exercise's function, after all that it needs. Returns its name in the module."""
         exercise = find_coding(name)
         if name not in self.plain:
-            self.plain[name] = self.free(exercise.definition.name)
+            self.plain[name] = self.free(_plain_name(exercise))
         if name not in self.is_own:
             source, self.is_own[name] = _source(exercise)
             *helpers, last = statements(source)

@@ -53,7 +53,9 @@ def _converted(text: str, like: Any) -> str:
         )
     if isinstance(like, list):
         return f"[{_converted('part', like[0] if like else None)} for part in {text}]"
-    return f"np.asarray({text})" if isinstance(like, np.ndarray) else text
+    if isinstance(like, np.ndarray):
+        return f"np.asarray({text}, dtype=float)" if like.dtype.kind == "f" else f"np.asarray({text})"
+    return text
 
 
 def _heading(function: Function) -> list[str]:
@@ -65,7 +67,7 @@ def _heading(function: Function) -> list[str]:
 def _adapter(exercise: Coding, answer: Function, trials: list[Trial], on_lists: bool) -> str:
     """A function to go round a right answer that the lessons could not call as they call the worked one.
 
-    It may have other names for its parameters, need lists, or return lists where they expect arrays.
+    It may have other names for its parameters, need lists, or return lists or integers for arrays of floats.
     """
     definition, worked = exercise.definition, exercise.function()
     if exercise.probe or not isinstance(definition, ast.FunctionDef):

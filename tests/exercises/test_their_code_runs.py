@@ -106,6 +106,11 @@ def test_other_parameter_names_and_lists_for_arrays_work_in_the_lessons(notebook
     assert capsys.readouterr().out == "Using your own forward.\n"
 
 
+def test_whole_numbers_come_back_as_the_floats_that_the_lessons_print(notebook):
+    right(notebook, "activations.relu_slope", "def my_relu_slope(sums):\n    return np.where(sums > 0, 1, 0)")
+    assert str(use("activations.relu_slope")(np.array([-1.0, 2]))) == "[0. 1.]"
+
+
 def test_a_generator_is_run_to_its_end_for_the_lesson(notebook):
     source = """
         def my_batches(order, batch_size):
@@ -266,6 +271,21 @@ def test_an_answer_that_needs_more_than_numpy_is_exported_with_a_word_on_that(no
     )
     assert "imports `nnlib`" in export().message
     assert runpy.run_path("my_network.py")["one_hot"](["b"], ["a", "b"]).tolist() == [[0, 1]]
+
+
+def test_lesson_02_adds_no_second_sigmoid_to_the_module(notebook, folder):
+    notebook.run("def sigmoid(sums):\n    return 1 / (1 + np.exp(-sums))")
+    right(
+        notebook,
+        "neuron.sigmoid_slope",
+        "def my_sigmoid_slope(sums):\n    return sigmoid(sums) * sigmoid(-sums)",
+    )
+    export()
+    assert {name for name in runpy.run_path("my_network.py") if "sigmoid" in name} == {
+        "sigmoid",
+        "sigmoid_slope",
+        "my_sigmoid_slope",
+    }
 
 
 def test_export_replaces_its_own_file_and_never_an_edited_one(notebook, folder):
