@@ -48,6 +48,7 @@ class Handout:
     def solution(self) -> list[str]:
         """The code in the source that a student may change: the answers, and cells that are not read-only."""
         cells = [cell for cell in self.source.cells if SOURCE_ONLY not in cell.metadata.get("tags", [])]
+        cells = [cell for cell in cells if cell.get("id") != "find-nnlib"]
         return [c.source for c in cells if c.cell_type == "code" and not utils.is_locked(c)]
 
 

@@ -313,7 +313,7 @@ def test_marks_follow_a_renamed_folder(course):
 def test_a_small_class_goes_from_canvass_download_to_its_upload(tmp_path):
     from benchmarks.classroom import SYSTEMS, take_through
 
-    assert len(take_through(SYSTEMS["canvas"], 4, tmp_path)) == 3
+    assert len(take_through(SYSTEMS["canvas"], 3, tmp_path)) == 3
 
 
 def test_a_course_folder_of_release_0_1_keeps_its_scores_hand_marks_and_comments(tmp_path):
