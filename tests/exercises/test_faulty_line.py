@@ -97,6 +97,11 @@ def test_a_wrong_idea_gets_what_is_right_so_far_and_what_the_failing_cases_share
     assert "in common: several rows." in verdict.message
 
 
+def test_a_variable_with_one_of_the_solutions_names_must_hold_that_value(slip, no_search):
+    message = slip("apart", "gaps", "table - middle", "(table - middle) ** 3").message
+    assert "So far, `middle` is right" in message
+
+
 def test_an_edit_that_passes_by_luck_does_not_count(notebook):
     # On these two cases, pow(x, 2) is as good as 2 * x.
     register(replace(SPREAD, solution="def spread(x):\n    return 2 * x", cases=[(0,), (2,)]))
