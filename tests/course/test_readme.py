@@ -21,3 +21,8 @@ def test_the_example_prints_what_its_last_line_says(capsys):
 def test_every_lesson_is_in_the_table():
     linked = re.findall(r"\]\(notebooks/(\w+\.ipynb)\)", README)
     assert linked == sorted(path.name for path in NOTEBOOKS.glob("*.ipynb"))
+
+
+def test_the_times_in_the_table_are_those_that_the_lessons_state():
+    for name, minutes in re.findall(r"\]\(notebooks/(\w+\.ipynb)\).* (\d+) \|", README):
+        assert f"Allow {minutes} minutes" in (NOTEBOOKS / name).read_text("utf-8"), name
