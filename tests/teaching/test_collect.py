@@ -178,6 +178,15 @@ def test_a_later_download_keeps_the_earlier_work_and_an_older_one_changes_nothin
     assert filed(course) == expected
 
 
+def test_an_older_moodle_download_does_not_replace_a_later_one(course):
+    results = [collect(course, MOODLE, {ANN: data}) for data in (b"1", b"2", b"1")]
+    assert "Older than" in results[-1].out
+    assert filed(course) == {
+        "ann@example.org/quiz/earlier/1/quiz.ipynb": b"1",
+        "ann@example.org/quiz/quiz.ipynb": b"2",
+    }
+
+
 def test_the_roster_leads_work_to_a_folder_that_exists(course):
     save(course / "submitted/ann/notes.txt", b"0")
     assert (
