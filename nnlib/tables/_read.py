@@ -147,7 +147,7 @@ def read_table(
     with suppress(MemoryError):  # leaving this block frees what was read, which makes room for a message
         return _read(Path(path).expanduser(), options)
     raise MemoryError(
-        "this computer ran out of memory while reading the file, which can take 15 times its size. "
+        "this computer ran out of memory while reading the file, which takes over five times its size. "
         "Close other programs and notebooks, or save a sample of the rows as a smaller file."
     )
 

@@ -205,7 +205,7 @@ class ColumnReader:
             decimal = "," if marks[","] > marks["."] else "."
         in_doubt = decimal == "," or hundreds or self.likely_comma or self.has_commas
         doubtful = [x for x, number in numbers.items() if number.mark == "?" and (in_doubt or "," in x)]
-        if doubtful and (mixed or marks["?"] > marks[decimal]):
+        if doubtful and (mixed or marks[decimal] < min(marks["?"], 3)):
             number, other = numbers[doubtful[0]], "." if decimal == "," else ","
             self.note(
                 f"In {name!r}, read {doubtful[0]!r} as {number.value(decimal):.15g}, and the rest likewise. "

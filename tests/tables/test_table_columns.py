@@ -199,6 +199,11 @@ def test_three_decimals_with_no_other_number_in_the_file_are_not_thousands(read)
         assert read(text, "kind").features["x"].tolist() == [2.125, 3.25]
 
 
+def test_a_few_plain_decimals_settle_a_column_without_a_note(read):
+    table = read(with_column([f"6{row},04{row + 1}" for row in range(8)] + ["1,5", "2,25", "0,5"]), "kind")
+    assert (table.features["x"][0], table.notes) == (60.041, [])
+
+
 def test_one_number_far_down_settles_the_decimal_mark(read):
     assert read(with_column(["1,200"] * 300 + ["0,5"]), "kind").features["x"][0] == 1.2
     assert read(with_column(["1,200"] * 300 + ["1,000,000"]), "kind").features["x"][0] == 1200
