@@ -193,7 +193,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
             A file that `save` wrote, in this release or an earlier one.
         """
 
-        def build(saved: _model_file.Contents) -> Self:
+        def build(saved: _model_file.Contents) -> Any:
             network = make_network([saved.encoder.width, *map(len, saved.biases)], saved.training, seed=0)
             network.weights, network.biases = saved.weights, saved.biases
             return cls(**saved.parameters)._keep(network, saved.training, saved.classes, saved.encoder)

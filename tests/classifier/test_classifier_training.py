@@ -90,3 +90,11 @@ def test_scikit_learn_can_shuffle_its_columns():
     model = Classifier(random_state=0).fit(*noisy(300, 0))
     found = permutation_importance(model, *noisy(300, 1), n_repeats=1, random_state=0)
     assert found.importances_mean.argmax() == 0
+
+
+def test_only_the_ratios_of_class_weights_matter():
+    small, large = (
+        Classifier(class_weight=weights, epochs=5, random_state=0).fit(*noisy(100, 0)).network_.weights[0]
+        for weights in ({0: 1, 1: 2}, {0: 100, 1: 200})
+    )
+    np.testing.assert_allclose(small, large, atol=1e-9)
