@@ -228,6 +228,11 @@ EXERCISES = [
                 "The rules were given Values, but they work on plain arrays. Take `bare` of each first.",
             ),
             Mistake(
+                "partial(rule, *arrays)",
+                "partial(rule, bare(ingredient))",
+                "Each rule was given only its own ingredient. It needs the bare arrays of all of them.",
+            ),
+            Mistake(
                 "if is_value(ingredient):",
                 "if True:",
                 "A plain number has got a link. Nobody wants its slope, so leave it out.",
@@ -307,9 +312,9 @@ EXERCISES = [
         ],
         hints=[
             "Do it in two stages: find all the values in any order, and then sort them.",
-            "Keep a list of values still to visit, which starts as `[error]`. While it is not empty, take "
-            "one off with `.pop()`.",
-            "If that value is new, add it to `found`, and add its ingredients to those still to visit.",
+            "Start with `found = []` and `to_visit = [error]`. `while to_visit:` goes on until that list is "
+            "empty, and `value = to_visit.pop()` takes its last entry off.",
+            "`if value not in found:`, append it to `found`, and append its ingredients to `to_visit`.",
         ],
         reasoning="A value is deeper than each of its ingredients. So by the time that its turn comes, "
         "everything that was made from it has had its turn, and its slope is complete.",
@@ -580,6 +585,7 @@ EXERCISES = [
             Mistake(
                 "len(outputs)", "outputs.size", "The outputs of a row are added. Only rows are averaged."
             ),
+            Mistake("len(outputs)", "2", "The example had two rows. Divide by however many rows there are."),
             Mistake("slope * (", "(", "That is right when `slope` is 1. Multiply by it for the other cases."),
             Mistake(
                 " / len(outputs)",
@@ -600,7 +606,8 @@ EXERCISES = [
         task="""
             Return each sum as it is where it is positive, and times `leak` where it is negative. `sums` and
             `leak` may be Values, so build your answer from `+`, `-`, `*` and the function `relu` that is
-            passed in. Write no rule, and leave `.array` alone.
+            passed in. Write no rule, and leave `.array` alone. The check compares three arrays: your
+            outputs, and the slopes that autograd finds for `sums` and for `leak`.
         """,
         solution='''
             def leaky(sums, leak, relu):

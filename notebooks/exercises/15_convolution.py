@@ -210,7 +210,8 @@ EXERCISES = [
         task="""
             Return the largest number of each block of 2 by 2, for each picture and each channel separately.
             The numbers of lines and of columns are even. You could use the `reshape` above, with two more
-            axes, or compare four slices such as `maps[:, 0::2, 1::2]` with `np.maximum`.
+            axes, or compare four slices such as `maps[:, 0::2, 1::2]` with `np.maximum`. (`1::2` means every
+            second one, starting from 1.)
         """,
         solution='''
             def pool(maps):
@@ -228,6 +229,12 @@ EXERCISES = [
                 "lines // 2, columns // 2, 2, 2, channels)\n    return blocks.max(axis=(3, 4))",
                 "Your blocks are four numbers in a line. `reshape` never changes the order of the numbers, "
                 "so each 2 must come right after the axis that it splits.",
+            ),
+            Mistake(
+                "lines // 2, 2, columns // 2, 2, channels)\n    return blocks.max(axis=(2, 4))",
+                "2, lines // 2, 2, columns // 2, channels)\n    return blocks.max(axis=(1, 3))",
+                "That cuts the map into halves, and compares numbers that lie far apart. For neighbours, the "
+                "number of blocks comes first and the 2 after it: `lines // 2, 2`.",
             ),
             Mistake(
                 "axis=(2, 4)",
@@ -250,7 +257,7 @@ EXERCISES = [
             slope for each weight. Go through the places in the filter as before. At each, turn the part of
             the pictures into a table with `.reshape(-1, channels)`, and `slope` into one with
             `.reshape(-1, count)`, so that both have a row for every window. Then it is the rule for the
-            weights of an `@`. (In `reshape`, −1 means "as many as it takes".)
+            weights of an `@`.
         """,
         solution='''
             def filter_rule(pictures, filters, slope):
@@ -340,9 +347,10 @@ EXERCISES = [
         title="back through pooling",
         task="""
             Give each block's slope to its largest number, and 0 to the others. If several tie for largest,
-            share it equally among them. With `blocks` as in pooling, comparing `blocks` with their
-            `.max(..., keepdims=True)` marks the winners, and `slope[:, :, None, :, None]` gives `slope` two
-            axes of size 1, so that it broadcasts over each block. Loops will do as well.
+            share it equally among them. You could reshape `maps` to
+            `(rows, lines // 2, 2, columns // 2, 2, channels)`, and mark the winners by comparing those blocks
+            with their `.max(..., keepdims=True)`. Each `None` in `slope[:, :, None, :, None]` puts in an axis
+            of size 1, so that `slope` broadcasts over each block. Loops will do as well.
         """,
         solution='''
             def pool_rule(maps, slope):
