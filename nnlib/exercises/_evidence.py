@@ -41,6 +41,9 @@ def _text(value: Any) -> str:
             return _parts(value, "[]")
     if isinstance(value, tuple):
         return _parts(value, "()")
+    if isinstance(value, np.ndarray) and value.ndim > 2 and value.size:
+        # Laid out in full, a stack of pictures takes dozens of lines.
+        return f"shape {value.shape}, holding\n{_text(value.ravel())}"
     if isinstance(value, np.ndarray | np.generic | float):
         options: dict[str, Any] = {"precision": 4, "suppress_small": True, "threshold": 70}
         return np.array2string(np.asarray(value), separator=", ", **options)
@@ -148,7 +151,13 @@ def evidence(exercise: Coding, trial: Trial, worked: Trial) -> list[str]:
         return [case, *_form(exercise, trial.value, worked.value)]
     error = show(trial.error)
     if not (place := failing_place(trial.error)):
-        return [Code(f"The function must take: {', '.join(names)}.\n{error}"), case]
+        # Under a probe, the error may come from using the result, and `names` are the probe's own.
+        cure = (
+            "It failed when the check called it or used its result."
+            if exercise.probe
+            else f"The function must take: {', '.join(names)}."
+        )
+        return [Code(f"{cure}\n{error}"), case]
     frame, row, line = place
     where = f"line {row}, in {frame.f_code.co_name}:\n    {line}".rstrip()
     is_of_shape = re.search("shape|matmul|dimension|axis|broadcast|with a sequence", error)

@@ -18,7 +18,8 @@ def fingerprint(value: Any, depth: int = 3) -> Hashable:
         numbers = as_array(value).astype(float, casting="same_kind")
     except Exception:
         is_uneven = depth and isinstance(value, list | tuple) and len(value) < 20
-        return tuple(fingerprint(part, depth - 1) for part in value) if is_uneven else None
+        parts = tuple(fingerprint(part, depth - 1) for part in value) if is_uneven else (None,)
+        return None if None in parts else parts
     # The odd offset keeps round numbers away from the edge at which noise decides the rounding.
     rounded = (np.round(numbers + np.pi * 1e-7, 6) + 0.0).tobytes()
     return (numbers.shape, rounded) if numbers.size and not np.isnan(numbers).all() else None

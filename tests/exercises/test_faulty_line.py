@@ -7,7 +7,7 @@ import pytest
 from slips import wrong_answers
 
 from benchmarks import feedback
-from nnlib.exercises import Case, Coding, _repair, check, hint, register
+from nnlib.exercises import Case, Coding, _repair, check, find, hint, register
 from nnlib.exercises._trials import EndlessLoop, run
 
 SPREAD = Coding(
@@ -100,6 +100,21 @@ def test_a_wrong_idea_gets_what_is_right_so_far_and_what_the_failing_cases_share
 def test_a_variable_with_one_of_the_solutions_names_must_hold_that_value(slip, no_search):
     message = slip("apart", "gaps", "table - middle", "(table - middle) ** 3").message
     assert "So far, `middle` is right" in message
+
+
+def test_a_list_of_functions_is_never_called_right(notebook, no_search):
+    exercise = find("autograd.remember")
+    notebook.run(exercise.given)
+    source = exercise.solution.replace("def ", "def my_").replace("*arrays", "*ingredients")
+    verdict = notebook.answer(exercise.name, source)
+    assert verdict.status == "incorrect"
+    assert "`links`" not in verdict.message and "must take" not in verdict.message
+
+
+def test_a_stack_of_pictures_is_shown_in_a_few_lines():
+    register(replace(SPREAD, solution="def spread(x):\n    return x", cases=[(np.ones((2, 4, 4, 1)),)]))
+    message = check(SPREAD.name, np.sin).message
+    assert "shape (2, 4, 4, 1)" in message and len(message.splitlines()) < 20
 
 
 def test_an_edit_that_passes_by_luck_does_not_count(notebook):
