@@ -57,7 +57,7 @@ def summary(results: list[Result]) -> str:
     text += listing("Not submitted", [f"{name}: {absent[name]} of the class" for name in sorted(absent)])
     if waiting := sum(result.awaiting for result in results):
         text += (
-            f"\nWritten answers await a hand mark in {waiting} submissions, and count as 0 until then.\n"
+            f"\nWritten answers await a hand mark in {waiting} of the submissions. They count as 0 for now.\n"
             "Run `jupyter lab` in the course folder, mark them in Nbgrader > Formgrader, and grade again.\n"
         )
     scores = [
