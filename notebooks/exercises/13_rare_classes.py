@@ -461,8 +461,8 @@ EXERCISES = [
             "Work out an array of costs, one per threshold. How many positive rows are missed at each?",
             "The misses are `actual.sum() - caught`. `argmin` gives the position of the first lowest cost.",
         ],
-        reasoning="Once the mistakes have prices, two scores that pull against each other become one number, "
-        "and choosing is a search.",
+        reasoning="Once the mistakes have prices, two measures that pull against each other become one "
+        "number, and choosing is a search.",
     ),
     Prediction(
         name="rare_classes.break_even",
@@ -587,9 +587,9 @@ EXERCISES = [
         title="what was said, and what was so",
         task="""
             `np.searchsorted(borders, scores)` gives each row the number of its bin: 0 up to the first
-            border, 1 up to the second, and so on. For each bin that has any rows, from lowest to highest,
-            find the mean of its scores, the share of its rows that are positive, and its number of rows.
-            Return those as three arrays.
+            border, 1 up to the second, and so on, with one more bin above the last border. For each bin that
+            has any rows, from lowest to highest, find the mean of its scores, the share of its rows that
+            are positive, and its number of rows. Return those as three arrays.
         """,
         solution='''
             def calibration(actual, scores, borders):
