@@ -117,6 +117,17 @@ def test_a_damaged_lesson_or_record_loses_nothing(content, release, lessons, min
     assert (mine / LESSON).read_bytes() == content
 
 
+def test_a_link_stays_a_link(release, lessons, mine, tmp_path):
+    lessons()
+    (mine / LESSON).rename(tmp_path / LESSON)
+    try:
+        (mine / LESSON).symlink_to(tmp_path / LESSON)
+    except OSError:
+        pytest.skip("this account may not make links")
+    release("second")
+    assert "a newer version exists" in lessons() and (mine / LESSON).is_symlink()
+
+
 def test_the_address_is_kept_through_an_update(release, lessons, mine):
     lessons()
     lessons("--install-from", "git+https://example.org/course.git")
