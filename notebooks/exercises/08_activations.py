@@ -699,6 +699,11 @@ EXERCISES = [
                 "every_batch = batches",
                 "Only the last epoch is in your plan. Add each epoch's batches to those that you have.",
             ),
+            Mistake(
+                "step / steps",
+                "step * len(orders) % steps / steps",
+                "Your rate starts afresh in every epoch. Count `step` and `steps` over all the epochs.",
+            ),
         ],
         hints=[
             "Do it in two stages. First collect the batches of all the epochs in one list; its "
@@ -740,6 +745,11 @@ EXERCISES = [
                 "learning_rate * velocity,",
                 "learning_rate * slopes,",
                 "The velocity is right, but the step does not use it. Step along the velocity.",
+            ),
+            Mistake(
+                "velocity = 0.9 * velocity + slopes\n    return values - learning_rate * velocity, velocity",
+                "return values - learning_rate * velocity, 0.9 * velocity + slopes",
+                "You stepped along the old velocity. Work out the new one first, and step along that.",
             ),
             Mistake(
                 "+ slopes",
@@ -852,7 +862,7 @@ EXERCISES = [
         title="a step for every layer",
         task="""
             `layers`, `slopes` and `memories` are lists with one entry per layer. `step` is an optimiser such
-            as your `adam_step`. Call it once for each layer, with that layer's own array, slopes and memory.
+            as `sgd_step`. Call it once for each layer, with that layer's own array, slopes and memory.
             Return two new lists: the new arrays and the new memories.
         """,
         solution='''
@@ -885,6 +895,8 @@ EXERCISES = [
             ),
         ],
         random_case=_random_layers,
+        # With a probe, `use` hands results on as they are. A memory has no one form to convert them to.
+        probe=lambda answer, *case: answer(*case),
         mistakes=[
             Mistake(
                 "new_memories.append(new_memory)",
@@ -916,8 +928,9 @@ EXERCISES = [
             Follow the `plan`. For each `(rows, learning_rate)` in it, get the slopes for those rows alone
             from `slopes_of(inputs[rows], expecteds[rows], weights, biases)`, which returns
             `(for_weights, for_biases)`. Then move the weights with your `step_layers`, and the biases
-            likewise. Every array of weights or biases has a memory of its own, which starts as `memory` and
-            is carried from each step to the next. Return the final weights and biases.
+            likewise. Every array has a memory of its own, which starts as `memory` and is carried from each
+            step to the next, so keep one list of memories for the weights and another for the biases.
+            Return the final weights and biases.
         """,
         solution='''
             def train_in_batches(inputs, expecteds, weights, biases, plan, slopes_of, step, memory):

@@ -16,7 +16,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import nnlib
 from nnlib import losses, optimizers
-from nnlib.exercises import Challenge, Coding, catalogue, check, find
+from nnlib.exercises import Challenge, Coding, catalogue, check, find, use
 from tools.refresh import NOTEBOOKS
 
 LESSONS = {int(stem[:2]): stem for stem in catalogue() if "06" <= stem[:2] <= "10"}
@@ -100,6 +100,18 @@ def test_fold_scores_accepts_an_answer_that_clones_the_model():
     names = {"nnlib": nnlib}
     exec(ANSWERS["other_classifiers.fold_scores"], names)
     assert check("other_classifiers.fold_scores", names["my_fold_scores"]).status == "correct"
+
+
+def test_step_layers_with_other_parameter_names_still_hands_on_adams_memory():
+    def my_step_layers(arrays, slopes, memories, step, rate):
+        results = [step(*layer, rate) for layer in zip(arrays, slopes, memories)]
+        return [values for values, _ in results], [memory for _, memory in results]
+
+    assert check("activations.step_layers", my_step_layers).status == "correct"
+    step_layers = use("activations.step_layers")
+    _, (memory,) = step_layers([np.ones(2)], [np.ones(2)], [(0, 0, 0)], optimizers.adam_step, 0.1)
+    _, (nothing,) = step_layers([np.ones(2)], [np.ones(2)], [None], optimizers.sgd_step, 0.1)
+    assert memory[2] == 1 and nothing is None
 
 
 def test_the_stand_in_model_works_in_scikit_learns_tools_as_the_real_one_does():
