@@ -120,8 +120,8 @@ EXERCISES = [
         name="tuning.fresh_noise",
         title="the winner meets new rows",
         task="""
-            We train a network with the winning settings on this table. Then we make a million new rows in
-            the same way, half of them heads and half tails. What accuracy do you expect on those? Give a
+            We train a network with the winning settings on this table. Then we make ten thousand new rows
+            in the same way, half of them heads and half tails. What accuracy do you expect on those? Give a
             number from 0 to 1, to one decimal place.
         """,
         # Whatever the network says about a row, one of the two equally likely labels agrees with it.
@@ -217,17 +217,19 @@ EXERCISES = [
                 return np.mean(best_scores)
 
 
-            searches = {
+            grids = {
                 "2 settings": {"learning_rate": [0.3, 1], "epochs": [10]},
                 "20 nearly alike": {"learning_rate": list(np.linspace(0.99, 1.01, 20)), "epochs": [10]},
                 "20 very different": {"learning_rate": [0.1, 0.3, 1, 3], "epochs": [1, 2, 3, 5, 10]},
             }
-            for name, grid in searches.items():
+            for name, grid in grids.items():
                 means = [f"{count} rows: {winners_mean(count, grid):.0%} " for count in (20, 50, 200)]
                 print(f"{name:18}", *means)
         """,
-        reasoning="The false skill is largest with few rows and many different settings. Settings that are "
-        "nearly alike give nearly the same answers, so they share one piece of luck, and twenty of "
-        "them are hardly more of a search than one. More rows leave each score less room for luck.",
+        reasoning="Only the search of very different settings finds much false skill. It finds most on the "
+        "smallest table, where a score has most room for luck, and some is left even with 200 rows. The "
+        "other two searches stay within a few points of one half at every size, and twenty tables are "
+        "too few to show a trend in them. Settings that are nearly alike give nearly the same answers, "
+        "so they share one piece of luck, and twenty of them are hardly more of a search than one.",
     ),
 ]
