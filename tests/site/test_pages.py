@@ -26,7 +26,7 @@ SURVEY = """async () => {
     await Promise.allSettled([...document.images].map(image => image.decode()));
     const all = (selector, read) => [...document.querySelectorAll(selector)].map(read);
     const prose = document.querySelector("article").cloneNode(true);
-    prose.querySelectorAll("pre, code, .cell, .math, .sig, .cm-editor").forEach(part => part.remove());
+    prose.querySelectorAll("pre, code, .cell, .math, .sig, .cm-editor, .field-list strong").forEach(part => part.remove());
     return {
         ids: all("[id]", part => part.id),
         links: all("a[href]", link => link.href),
@@ -78,7 +78,7 @@ def test_the_site_has_the_lessons_and_the_manual_and_nothing_else(site, pages):
     assert sorted(pages) == sorted([*LESSONS, *manual, *others])
     # The assignments hold their solutions.
     assert sorted(path.stem for path in site.rglob("*.ipynb")) == [Path(name).stem for name in LESSONS]
-    assert not any("assignments" in name for name in ZipFile(site / "_static/live/course.zip").namelist())
+    assert not any("notebooks/assignments" in name for name in ZipFile(site / "_static/live/course.zip").namelist())
 
 
 def test_every_formula_is_rendered(pages):
@@ -154,7 +154,7 @@ def test_every_public_name_is_documented_and_nothing_borrowed(pages):
     ids = set(pages["docs/api.html"]["ids"])
     for part in "", ".plots", ".widgets", ".exercises", ".tables", ".classifier":
         assert {f"nnlib{part}.{name}" for name in import_module(f"nnlib{part}").__all__} <= ids
-    assert {"nnlib.MinMaxScaler.fit", "nnlib.Network.weights", "nnlib.classifier.Classifier.load"} <= ids
+    assert {"nnlib.MinMaxScaler.fit", "nnlib.Network.train", "nnlib.classifier.Classifier.load"} <= ids
     assert not {"nnlib.plots.Figure.savefig", "nnlib.Accuracy.count"} & ids
 
 

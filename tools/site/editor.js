@@ -30,6 +30,8 @@ export function makeEditor(parent, { text, label, describedBy, onChange, onCheck
       EditorView.updateListener.of((update) => update.docChanged && onChange()),
     ],
   });
+  // The page has shortcuts of its own: "/" would open the search instead of dividing.
+  view.dom.addEventListener("keydown", (event) => event.stopPropagation());
   return {
     get text() {
       return view.state.doc.toString();
