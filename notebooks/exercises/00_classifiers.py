@@ -140,6 +140,12 @@ EXERCISES = [
                 "That is how far away the nearest centre is. Return which one it is: `argmin`, not `min`.",
             ),
             Mistake(
+                "distances.argmin()",
+                "list(distances).argmin()",
+                "`argmin` belongs to arrays, and a list does not have it. `np.array(distances)` makes an "
+                "array from a list.",
+            ),
+            Mistake(
                 "argmin", "argmax", "That is the farthest centre. The nearest has the smallest distance."
             ),
             Mistake(

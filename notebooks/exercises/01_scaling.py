@@ -53,7 +53,7 @@ EXERCISES = [
             `train` and `test` are arrays of shape (rows, features). Return both, scaled column by column
             with the lowest value and the range of the **training** rows. Where a training column is
             constant, take its range to be 1, for the test rows too. Leave the arrays that you were given as
-            they are.
+            they are. To return two things, put a comma between them: `return first, second`.
         """,
         solution='''
             def min_max(train, test):
@@ -190,6 +190,12 @@ EXERCISES = [
         ],
         random_case=_random_labels,
         mistakes=[
+            Mistake(
+                "np.zeros((len(labels), len(classes)))",
+                "np.zeros(len(labels), len(classes))",
+                "`np.zeros` takes the whole shape as one argument, so it needs two pairs of brackets: "
+                "`np.zeros((rows, columns))`.",
+            ),
             Mistake(
                 "classes.index(label)",
                 "sorted(classes).index(label)",

@@ -445,6 +445,12 @@ EXERCISES = [
                 "one after it, so start with the last hidden layer.",
             ),
             Mistake(
+                "reversed(range(len(weights) - 1))",
+                "reversed(range(len(weights)))",
+                "You asked a list for an entry that is not there. Layers count from 0, and the output layer "
+                "has none after it. Does your backward loop visit only the `len(weights) - 1` hidden layers?",
+            ),
+            Mistake(
                 "weight_slopes(signals[layer]",
                 "weight_slopes(signals[layer + 1]",
                 "`weight_slopes` was given what came out of the layer. It needs what went in, and since "
@@ -538,6 +544,11 @@ EXERCISES = [
                 "so make a copy for each, or the brackets round `2 * nudge` are missing.",
             ),
             Mistake(
+                "np.ndindex(table.shape)",
+                "np.ndindex(table)",
+                "`np.ndindex` takes a shape, and not the array itself. Give it `table.shape`.",
+            ),
+            Mistake(
                 "up[place] += nudge\n        down[place] -= nudge",
                 "up += nudge\n        down -= nudge",
                 "You nudged every number at once, which adds their slopes together. Nudge only the number "
@@ -558,10 +569,10 @@ EXERCISES = [
         name="backprop.train",
         title="the training loop",
         task="""
-            In each epoch, first note the `error` of the network as it stands. Then get the slopes from
-            `backprop`, and move every layer's weights and biases one step against them. Return the last
-            weights, the last biases, and the list of errors, which has one number per epoch. Make new lists
-            and new arrays, so that the network you were given stays as it is.
+            In each epoch, first call `error` on the network as it stands, and add the result to a list. Then
+            get the slopes from `backprop`, and move every layer's weights and biases one step against them.
+            The next epoch starts from there. Return the last weights, the last biases, and the list of
+            errors. Make new lists and new arrays, so that the network you were given stays as it is.
         """,
         solution='''
             def train(inputs, expecteds, weights, biases, learning_rate, epochs):
@@ -612,6 +623,17 @@ EXERCISES = [
                 "            for_weights, for_biases = backprop(inputs, expecteds, weights, biases)",
                 "Every step uses the slopes of the starting network. The slopes change as the weights move, "
                 "so call `backprop` in each epoch, with the latest weights and biases.",
+            ),
+            Mistake(
+                "    return weights",
+                "        return weights, biases, errors * epochs\n    return weights",
+                "Every epoch starts again from the network that you were given. Call the new lists `weights` "
+                "and `biases`, so that the next epoch uses them. That does not alter the caller's lists.",
+            ),
+            Mistake(
+                "errors.append(error(inputs, expecteds, weights, biases))",
+                "error = error(inputs, expecteds, weights, biases)",
+                "A variable named `error` hides the function of that name. Give the number another name.",
             ),
             Mistake(
                 "    return weights",

@@ -103,6 +103,13 @@ EXERCISES = [
                 "brackets, is a table of one row. The same goes for `expecteds`.",
             ),
             Mistake(
+                "for_weights, for_biases = backprop",
+                "for_weights = backprop",
+                "You multiplied a list by a number, which works only for arrays. `backprop` returns two "
+                "lists: take them apart with `for_weights, for_biases = backprop(...)`. Then step one layer "
+                "at a time, with `zip(weights, for_weights)`.",
+            ),
+            Mistake(
                 "inputs[[row]], expecteds[[row]]",
                 "inputs, expecteds",
                 "Every step uses the slopes of the whole table. Give `backprop` just the one row.",
@@ -155,7 +162,8 @@ EXERCISES = [
         title="from outputs to a species",
         task="""
             `output` is one row of three outputs, for setosa, versicolor and virginica in that order. Return
-            the name of the species with the largest output.
+            the name of the species with the largest output. Write the three names into your function, so
+            that it also works in later lessons, where there is no `iris`.
         """,
         solution='''
             def interpret_output(output):
@@ -306,6 +314,12 @@ EXERCISES = [
                 "np.array([classes[position] for position in positions])",
                 "positions",
                 "Those are the positions of the largest outputs. Use each to pick a label from `classes`.",
+            ),
+            Mistake(
+                "np.array([classes[position] for position in positions])",
+                "classes[positions]",
+                "`classes` is a list, and only an array can pick several entries at once. Loop over the "
+                "positions, or make it an array first with `np.array(classes)`.",
             ),
             Mistake(
                 "axis=1",

@@ -97,6 +97,12 @@ EXERCISES = [
                 "The test inputs are not scaled. The network must be tested in the units that it learned in.",
             ),
             Mistake(
+                "min_max(train.inputs, test.inputs)",
+                "min_max(train, test)",
+                "`min_max` takes arrays, and here `train` and `test` are `Dataset`s. Give it their "
+                "`.inputs`.",
+            ),
+            Mistake(
                 "one_hot(train.labels, train.classes)",
                 "train.labels",
                 "Those are the labels themselves. The network needs them as one-hot rows.",
@@ -114,8 +120,9 @@ EXERCISES = [
             "`one_hot(train.labels, train.classes)` the one-hot rows.",
         ],
         reasoning="The numbers measured on the training rows scale both sets. The test labels need no "
-        "encoding, because a test compares labels with labels. `nnlib.MinMaxScaler` and `nnlib.one_hot` "
-        "would do the same job.",
+        "encoding, because a test compares labels with labels. `min_max` and `one_hot` are the exercises of "
+        "lesson 01. If your notebook does not have them, run `from nnlib.exercises import use` and then "
+        '`min_max, one_hot = use("scaling.min_max", "scaling.one_hot")`.',
     ),
     Coding(
         name="wine.confusion",
