@@ -26,7 +26,8 @@ SURVEY = """async () => {
     await Promise.allSettled([...document.images].map(image => image.decode()));
     const all = (selector, read) => [...document.querySelectorAll(selector)].map(read);
     const prose = document.querySelector("article").cloneNode(true);
-    prose.querySelectorAll("pre, code, .cell, .math, .sig, .cm-editor, .field-list strong").forEach(part => part.remove());
+    const verbatim = "pre, code, .cell, .math, .sig, .cm-editor, .field-list strong";
+    prose.querySelectorAll(verbatim).forEach(part => part.remove());
     return {
         ids: all("[id]", part => part.id),
         links: all("a[href]", link => link.href),
@@ -78,7 +79,9 @@ def test_the_site_has_the_lessons_and_the_manual_and_nothing_else(site, pages):
     assert sorted(pages) == sorted([*LESSONS, *manual, *others])
     # The assignments hold their solutions.
     assert sorted(path.stem for path in site.rglob("*.ipynb")) == [Path(name).stem for name in LESSONS]
-    assert not any("notebooks/assignments" in name for name in ZipFile(site / "_static/live/course.zip").namelist())
+    assert not any(
+        "notebooks/assignments" in name for name in ZipFile(site / "_static/live/course.zip").namelist()
+    )
 
 
 def test_every_formula_is_rendered(pages):
