@@ -229,8 +229,7 @@ def not_diverged(arrays: list[Array], epoch: int, learning_rate: float) -> None:
 def undone_if_it_fails(network: Any) -> Iterator[None]:
     """Put the network back after an error or an interrupt. `not_diverged` stands in for numpy's warnings."""
     before = vars(network).copy()
-    for name in "_rng", "_weight_memories", "_bias_memories":  # Training changes these in place.
-        setattr(network, name, deepcopy(before[name]))
+    network._rng = deepcopy(network._rng)  # Shuffling changes it in place.
     try:
         with np.errstate(all="ignore"):
             yield

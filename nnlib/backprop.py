@@ -27,17 +27,19 @@ def forward(
     weights: list[Array],
     biases: list[Array],
     activation: Function = sigmoid,
-    output: Function = sigmoid,
+    last_activation: Function = sigmoid,
 ) -> tuple[list[Array], list[Array]]:
     """Each layer's sums, and the signals: the inputs, followed by each layer's outputs.
 
-    inputs: (rows, inputs). The hidden layers apply `activation`, and the last layer applies `output`.
+    inputs: (rows, inputs). The hidden layers apply `activation`, and the last layer `last_activation`.
     """
     sums, signals = [], [inputs]
     for layer in range(len(weights)):
         sums.append(signals[-1] @ weights[layer] + biases[layer])
-        is_hidden = layer < len(weights) - 1
-        signals.append(activation(sums[-1]) if is_hidden else output(sums[-1]))
+        if layer < len(weights) - 1:
+            signals.append(activation(sums[-1]))
+        else:
+            signals.append(last_activation(sums[-1]))
     return sums, signals
 
 
@@ -84,7 +86,7 @@ def backward(
         deltas.insert(0, hidden_deltas(sums[layer], weights[layer + 1], deltas[0], slope))
     # signals[i] is what went into layer i. The final outputs go into no layer, and zip leaves them out.
     for_weights = [weight_slopes(signal, delta) for signal, delta in zip(signals, deltas)]
-    for_biases = [delta.sum(axis=0) / len(delta) for delta in deltas]
+    for_biases = [delta.sum(axis=0) / len(delta) for delta in deltas]  # Quicker than .mean(axis=0).
     return for_weights, for_biases
 
 
@@ -101,7 +103,7 @@ def gradient_check(error_of: Callable[[Array], float], table: Array) -> Array:
     nudge = 1e-6
     slopes = np.zeros(table.shape)
     for place in np.ndindex(table.shape):
-        up, down = table.astype(float), table.astype(float)
+        up, down = table.astype(float), table.astype(float)  # Two copies, which can hold fractions.
         up[place] += nudge
         down[place] -= nudge
         slopes[place] = (error_of(up) - error_of(down)) / (2 * nudge)

@@ -14,7 +14,7 @@ from nnlib.accuracy import Accuracy, _validate
 from nnlib.activations import Activation, _find_activation
 from nnlib.backprop import backward, forward
 from nnlib.losses import _LOSSES
-from nnlib.optimizers import _OPTIMIZERS
+from nnlib.optimizers import _OPTIMIZERS, step_layers
 
 
 def _starting_weights(init: str, rng: np.random.Generator, inputs: int, neurons: int) -> Array:
@@ -125,13 +125,15 @@ class Network:
         array of shape (epochs,)
             Each epoch's error: the mean over its rows, each taken just before the step that it caused.
         """
-        inputs, expecteds, counts = _checks.training(self, inputs, expecteds, epochs, row_weights)
+        inputs, expecteds, importance = _checks.training(self, inputs, expecteds, epochs, row_weights)
         weights, biases, loss = self.weights, self.biases, _LOSSES[self.loss]
-        activation, slope = self._activation
+        activation, slope = self._activation.function, self._activation.slope
+        optimizer, _ = _OPTIMIZERS[self.optimizer]
+        weight_memories, bias_memories = self._memories
         starts = range(0, len(inputs), self.batch_size)
         outputs, errors = np.zeros(expecteds.shape), np.zeros(epochs)
 
-        with _checks.undone_if_it_fails(self):
+        with _checks.undone_if_it_fails(self):  # After an error, the network is put back as it was.
             for epoch in range(epochs):
                 order = self._rng.permutation(len(inputs)) if self.shuffle else np.arange(len(inputs))
                 rows, wanted = inputs[order], expecteds[order]
@@ -141,7 +143,7 @@ class Network:
                     outputs[batch] = signals[-1]
                     deltas = loss.deltas(signals[-1], wanted[batch])
                     if row_weights is not None:
-                        deltas = deltas * counts[order[batch], None]
+                        deltas = deltas * importance[order[batch]].reshape(-1, 1)
                     for_weights, for_biases = backward(sums, signals, deltas, weights, slope)
                     if self.weight_decay:
                         for_weights = [
@@ -150,27 +152,21 @@ class Network:
 
                     done = (epoch * len(starts) + step) / (epochs * len(starts))
                     rate = self.learning_rate * (1 - done) if self.falling_rate else self.learning_rate
-                    weights = self._step(weights, for_weights, self._weight_memories, rate)
+                    weights, weight_memories = step_layers(
+                        weights, for_weights, weight_memories, optimizer, rate
+                    )
                     if self.bias:
-                        biases = self._step(biases, for_biases, self._bias_memories, rate)
+                        biases, bias_memories = step_layers(
+                            biases, for_biases, bias_memories, optimizer, rate
+                        )
 
-                errors[epoch] = (counts[order] * loss.error(outputs, wanted)).mean()
+                errors[epoch] = (importance[order] * loss.error(outputs, wanted)).mean()
                 _checks.not_diverged(weights + biases, epoch, self.learning_rate)
 
-            self.weights = weights
+            self.weights, self._memories = weights, (weight_memories, bias_memories)
             if self.bias:
                 self.biases = biases
         return errors
-
-    def _step(
-        self, layers: list[Array], slopes: list[Array], memories: list[Any], rate: float
-    ) -> list[Array]:
-        """Each layer's array after one step of the optimiser, which also updates that layer's memory."""
-        step, _ = _OPTIMIZERS[self.optimizer]
-        moved = list(layers)
-        for layer in range(len(layers)):
-            moved[layer], memories[layer] = step(layers[layer], slopes[layer], memories[layer], rate)
-        return moved
 
     def outputs(self, inputs: ArrayLike) -> Array:
         """The network's answer.
@@ -249,8 +245,8 @@ class Network:
             _checks.enough_outputs(value, self.layer_structure[-1])
         elif name == "optimizer":
             _, first_memory = _checks.choice(value, name, _OPTIMIZERS)
-            self._weight_memories: list[Any] = [first_memory] * (len(self.layer_structure) - 1)
-            self._bias_memories: list[Any] = self._weight_memories.copy()
+            layers = len(self.layer_structure) - 1
+            self._memories: Any = [first_memory] * layers, [first_memory] * layers
         elif name == "batch_size":
             value = _checks.whole(value, name)
         elif name == "weight_decay":

@@ -43,6 +43,18 @@ def adam_step(values: Array, slopes: Array, memory: Any, learning_rate: float) -
     return values - learning_rate / (1 - 0.9**steps) * mean / size, (mean, mean_square, steps)
 
 
+def step_layers(
+    layers: list[Array], slopes: list[Array], memories: list[Any], step: Any, learning_rate: float
+) -> tuple[list[Array], list[Any]]:
+    """Call the optimiser `step` for each layer, with that layer's own array, slopes and memory."""
+    new_layers, new_memories = [], []
+    for layer, layer_slopes, memory in zip(layers, slopes, memories):
+        new_layer, new_memory = step(layer, layer_slopes, memory, learning_rate)
+        new_layers.append(new_layer)
+        new_memories.append(new_memory)
+    return new_layers, new_memories
+
+
 # Each optimiser's step, and its memory before the first one.
 _OPTIMIZERS: dict[str, tuple[Any, Any]] = {
     "sgd": (sgd_step, None),

@@ -32,11 +32,11 @@ def beside(*children: Widget) -> Box:
     return Box(children, layout={"flex_flow": "row wrap", "align_items": "flex-start", "grid_gap": "0 0.6em"})
 
 
-def picture(figure: Figure) -> str:
+def picture(figure: Figure, png: bytes = b"") -> str:
     # The size is given, so that the page does not jump while a new picture loads.
     width, height = figure.get_size_inches() * 85
     size = f"width: {width:.0f}px; aspect-ratio: {width:.0f} / {height:.0f}; max-width: 100%; display: block"
-    source = f"data:image/png;base64,{b64encode(figure.png()).decode()}"
+    source = f"data:image/png;base64,{b64encode(png or figure.png()).decode()}"
     return f'<img alt="{escape(figure.alt)}" style="{size}" src="{source}">'
 
 

@@ -3,11 +3,13 @@
 import base64
 import html
 import re
+from io import BytesIO
 
 import ipywidgets
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from PIL import Image
 from scipy.stats import binomtest
 
 import nnlib
@@ -234,9 +236,12 @@ def test_divergence_is_a_message_and_the_playground_goes_on():
     assert "diverged" not in text(widget)
 
 
-def test_the_spiral_starts_untrained_and_ends_learned():
+def test_the_spiral_is_a_film_that_plays_once_from_untrained_to_learned():
     widget = widgets.spiral()
-    counts = [int(re.search(r"(\d+) of 150", picture(widget)[0])[1])]
-    choose(widget, rounds=300)
-    counts.append(int(re.search(r"(\d+) of 150", picture(widget)[0])[1]))
-    assert counts[0] < 110 and counts[1] >= 145
+    ending, film = picture(widget)[0], Image.open(BytesIO(picture(widget)[1]))
+    assert film.n_frames > 10 and film.info["loop"] == 1
+    choose(widget, back=0)
+    beginning, still = picture(widget)
+    assert np.abs(np.array(film, float) - Image.open(BytesIO(still))).mean() < 2
+    first, last = (int(re.search(r"(\d+) of 150", alt)[1]) for alt in (beginning, ending))
+    assert first < 110 and last >= 145
