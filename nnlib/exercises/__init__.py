@@ -33,7 +33,7 @@ __all__ = [
 ]
 
 _hints_asked: Counter[str] = Counter()
-_repairs: dict[str, str] = {}  # for each exercise, the change that would mend the last answer
+_repairs: dict[str, list[str]] = {}  # for each exercise, the hint that would mend the last answer
 
 
 def _checkable(name: str) -> Coding | Prediction:
@@ -92,12 +92,9 @@ def hint(name: str, level: int | None = None) -> Note:
     True
     """
     hints = _checkable(name).hints
-    if level is None and (repair := _repairs.pop(name, "")):
-        return Help(
-            "A change to your code",
-            ["Take out what is marked `-`, and put in what is marked `+`.", Code(repair)],
-        )
     if level is None:
+        if repair := _repairs.pop(name, None):
+            return Help("A change to your code", repair)
         _hints_asked[name] += 1
         level = _hints_asked[name]
     level = min(_checks.whole(level, "level"), len(hints))

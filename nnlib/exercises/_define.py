@@ -111,7 +111,7 @@ class Prediction(Exercise):
     answer : function
         Takes nothing and works the value out, so that it cannot drift from what the code does.
     mistakes : dict
-        For each tempting value, why it is not the answer.
+        For each tempting value, why it is not the answer. If the answer is a word, give every other choice.
     """
 
     answer: Callable[[], Any]
@@ -235,12 +235,8 @@ class Coding(Exercise):
 def provided_for(exercise: Coding) -> dict[str, Any]:
     """What a solution may use without defining it, apart from its `given`."""
     earlier = {used.definition.name: used.function() for used in map(find_coding, exercise.uses)}
-    return {
-        "np": np,
-        "nnlib": nnlib,
-        "sigmoid": nnlib.sigmoid,
-        "sigmoid_slope": nnlib.sigmoid_slope,
-    } | earlier
+    always = {"np": np, "nnlib": nnlib, "sigmoid": nnlib.sigmoid, "sigmoid_slope": nnlib.sigmoid_slope}
+    return always | earlier
 
 
 Definition = Coding | Prediction | Challenge

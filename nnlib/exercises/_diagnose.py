@@ -11,7 +11,7 @@ from nnlib.exercises._define import Coding
 from nnlib.exercises._evidence import evidence, failing_place, parameters, right_results, show
 from nnlib.exercises._notes import Code, Verdict, listed
 from nnlib.exercises._repair import Repair, find_repair
-from nnlib.exercises._source import NoSource, defined_in, with_helpers
+from nnlib.exercises._source import defined_in, with_helpers
 from nnlib.exercises._trials import EndlessLoop, Trial, failures, run, run_all, same, worked_trials
 from nnlib.exercises._use import latest
 from nnlib.exercises._values import right_so_far
@@ -52,12 +52,13 @@ def _alike(exercise: Coding, trial: Trial, known: Trial) -> bool:
 @cache
 def _suspects(exercise: Coding) -> list[tuple[list[Trial], set[int], str]]:
     """Each known mistake's trials, the cases that an answer which has made it must fail, and what to say."""
-    own = [
-        (run_all(exercise, exercise.function(mistake)), mistake.explanation) for mistake in exercise.mistakes
-    ]
-    suspects = [(trials, set(failures(exercise, trials)), words) for trials, words in own]
-    results = [(worked.value,) for worked in worked_trials(exercise)]
-    return suspects + [([run(slip, result) for result in results], set(), words) for slip, words in _SLIPS]
+    suspects = []
+    for mistake in exercise.mistakes:
+        trials = run_all(exercise, exercise.function(mistake))
+        suspects.append((trials, set(failures(exercise, trials)), mistake.explanation))
+    for slip, words in _SLIPS:
+        suspects.append(([run(slip, (worked.value,)) for worked in worked_trials(exercise)], set(), words))
+    return suspects
 
 
 def _known_mistake(exercise: Coding, trials: list[Trial], failed: list[int]) -> tuple[int, str] | None:
@@ -87,66 +88,63 @@ def _in_common(exercise: Coding, failed: list[int]) -> list[str]:
     """What every failing hand-picked case says of itself, and no passing one does."""
     about = [getattr(case, "about", ()) for case in exercise.cases]
     failing = [words for place, words in enumerate(about) if place in failed]
-    if not 0 < len(failing) < len(about):
-        return []
-    return [
-        word for word in failing[0] if all((word in words) == (n in failed) for n, words in enumerate(about))
-    ]
+    passing = [words for place, words in enumerate(about) if place not in failed]
+    shared = [word for word in failing[0] if all(word in words for words in failing)] if failing else []
+    return [word for word in shared if passing and not any(word in words for words in passing)]
+
+
+def _about_the_error(error: BaseException | None) -> str:
+    if isinstance(error, EndlessLoop):
+        return "Your function seems never to end. What should end its loop, and can that happen?"
+    advice = [text for words, text in _ADVICE.items() if re.search(words, show(error))]
+    return " ".join(["Your function stopped with an error.", *advice])
 
 
 def _pointing_at(exercise: Coding, repair: Repair) -> list[str]:
     offer = f' If you cannot see it, `hint("{exercise.name}")` shows the change.' if repair.change else ""
+    lines = Code("\n".join(repair.lines))
     if len(repair.lines) > 1:
-        return [
-            f"One small change to any one of these lines makes it right.{offer}",
-            Code("\n".join(repair.lines)),
-        ]
-    finding = (
-        "A change to this line alone makes it right" if repair.whole else "There are two slips. One is here"
-    )
-    return [f"{finding}:", Code(repair.lines[0]), f"Look at {repair.kind}.{offer}"]
+        return [f"One small change to any one of these lines makes it right.{offer}", lines]
+    if repair.whole:
+        return ["A change to this line alone makes it right:", lines, f"Look at {repair.kind}.{offer}"]
+    return ["There are two slips. One is here:", lines, f"Look at {repair.kind}.{offer}"]
+
+
+def _as_a_hint(repair: Repair) -> list[str]:
+    parts = ["Take out what is marked `-`, and put in what is marked `+`.", Code(repair.change)]
+    if not repair.whole:
+        parts.append("That mends one of the two slips. Make the change and check again, to find the other.")
+    return parts
+
+
+def _are_right(words: list[str], quote: str = "") -> str:
+    return f"{listed(words, quote)} {'is' if len(words) == 1 else 'are'} right"
 
 
 def diagnose(exercise: Coding, answer: Any, trials: list[Trial], failed: list[int]) -> Verdict:
     """The verdict on a function that fails the cases at the positions `failed`."""
     pairs = list(zip(trials, worked_trials(exercise)))
-    known = _known_mistake(exercise, trials, failed)
-    place = known[0] if known else failed[0]
+    place, explanation = _known_mistake(exercise, trials, failed) or (failed[0], "")
     trial, worked = pairs[place]
-    repair, variables = None, []
-    try:
-        source, names = with_helpers(answer, exercise.my_name, leave=defined_in(exercise.given))
-    except NoSource:
-        pass
-    else:
-        # The later cases are the larger ones, on which values seldom agree by chance.
-        richest = max(failed, key=lambda place: (not trials[place].raised, place))
-        repair = find_repair(exercise, source, names | {"use": latest}, *pairs[richest])
-        variables = [] if repair else right_so_far(exercise, source, [pairs[place] for place in failed[:8]])
-    if known:
-        parts = [known[1]]
-    elif isinstance(trial.error, EndlessLoop):
-        parts = ["Your function seems never to end. What should end its loop, and can that happen?"]
-    elif trial.raised:
-        advice = [text for words, text in _ADVICE.items() if re.search(words, show(trial.error))]
-        parts = [" ".join(["Your function stopped with an error.", *advice])]
-    else:
-        nudge = "" if repair else f' `hint("{exercise.name}")` gives a nudge.'
-        parts = [f"Right on {len(trials) - len(failed)} of {len(trials)} inputs.{nudge}"]
+    source, names = with_helpers(answer, exercise.my_name, leave=defined_in(exercise.given))
+    # The later cases are the larger ones, on which values seldom agree by chance.
+    richest = max(failed, key=lambda place: (not trials[place].raised, place))
+    repair = find_repair(exercise, source, names | {"use": latest}, *pairs[richest]) if source else None
+    nudge = "" if repair else f' `hint("{exercise.name}")` gives a nudge.'
+    score = f"Right on {len(trials) - len(failed)} of {len(trials)} inputs.{nudge}"
+    parts = [explanation or (_about_the_error(trial.error) if trial.raised else score)]
     if repair:
         parts += _pointing_at(exercise, repair)
-    if variables:
-        verb = "is" if len(variables) == 1 else "are"
-        parts.append(f"So far, {listed(variables, '`')} {verb} right, so look at the rest.")
-    if not repair and (results := right_results(exercise, pairs)):
-        parts.append(
-            f"Of the values that you return, the {listed(results)} {'are' if results[1:] else 'is'} right."
-        )
-    if not repair and len(trials) >= len(exercise.cases) and (common := _in_common(exercise, failed)):
-        parts.append(f"The examples on which it fails have this in common: {listed(common)}.")
+    else:
+        if source and (variables := right_so_far(exercise, source, [pairs[place] for place in failed[:8]])):
+            parts.append(f"So far, {_are_right(variables, '`')}, so look at the rest.")
+        if results := right_results(exercise, pairs):
+            parts.append(f"Of the values that you return, the {_are_right(results)}.")
+        if len(trials) >= len(exercise.cases) and (common := _in_common(exercise, failed)):
+            parts.append(f"The examples on which it fails have this in common: {listed(common)}.")
     stopped = failing_place(trial.error)
     line = repair.lines[0] if repair and len(repair.lines) == 1 else (stopped and stopped[2]) or None
     print(trial.printed[:2000], end="")
-    return Verdict(
-        "incorrect", [*parts, *evidence(exercise, trial, worked)], line, repair.change if repair else ""
-    )
+    verdict = Verdict("incorrect", [*parts, *evidence(exercise, trial, worked)], line)
+    verdict._repair = _as_a_hint(repair) if repair and repair.change else []
+    return verdict

@@ -82,9 +82,8 @@ def _alike(name: str) -> list[str]:
 
 def _operator_changes(node: ast.BinOp) -> Iterator[Rewrite]:
     left, sign, right = _text(node.left), _sign(node), _text(node.right)
-    for other in _OPERATORS.get(type(node.op), "").split() + ["**"] * (
-        right == "(2)" or left.startswith("(0.")
-    ):
+    may_be_a_power = right == "(2)" or left.startswith("(0.")  # Other powers can take for ever to work out.
+    for other in _OPERATORS.get(type(node.op), "").split() + (["**"] if may_be_a_power else []):
         yield f"({left} {other} {right})", "the sign" if {sign, other} == {"+", "-"} else "the operator"
     yield f"({right} {sign} {left})", "the sign" if sign == "-" else f"the order of the two sides of `{sign}`"
     if isinstance(inner := node.left, ast.BinOp):
@@ -111,10 +110,8 @@ def _changes(node: ast.AST, variables: Sequence[str], numbers: Sequence[float]) 
             for sign in "<", "<=", ">", ">=", "==", "!=":
                 yield f"({_text(left)} {sign} {_text(right)})", "the comparison"
         case ast.BoolOp(op, values):
-            yield (
-                f"({(' or ' if isinstance(op, ast.And) else ' and ').join(map(_text, values))})",
-                "the logic",
-            )
+            other = " or " if isinstance(op, ast.And) else " and "
+            yield f"({other.join(map(_text, values))})", "the logic"
         case ast.UnaryOp(op, operand):
             yield _text(operand), "the sign" if isinstance(op, ast.USub) else "the logic"
         case ast.Constant(bool(value)):
@@ -185,10 +182,8 @@ def _steps_of(worked: ast.AST) -> Iterator[tuple[str, str]]:
             case ast.BinOp(left, _, right):
                 yield from [("(", f" {_sign(node)} {_text(right)})"), (f"({_text(left)} {_sign(node)} ", ")")]
             case ast.Call(function, [_, *rest], keywords):
-                yield (
-                    f"{ast.unparse(function)}(",
-                    "".join(f", {ast.unparse(a)}" for a in rest + keywords) + ")",
-                )
+                others = "".join(f", {ast.unparse(argument)}" for argument in rest + keywords)
+                yield f"{ast.unparse(function)}(", f"{others})"
             case ast.Call(ast.Attribute(value)) | ast.Subscript(value):
                 yield "", ast.unparse(node).removeprefix(_text(value)).removeprefix(ast.unparse(value))
 
@@ -227,22 +222,18 @@ def _parts(node: ast.AST) -> Iterator[tuple[Any, Any]]:
 
 
 def names_in(node: ast.AST, context: type = ast.expr_context) -> set[str]:
-    return {
-        part.id for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, context)
-    }
+    names = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
+    return {name.id for name in names if isinstance(name.ctx, context)}
 
 
-def _lent(
-    worked: ast.AST, definition: ast.AST, variables: set[str]
-) -> tuple[list[Any], list[Any], list[Any]]:
+def _lent(worked: ast.AST, definition: ast.AST, variables: set[str]) -> tuple[list[Any], ...]:
     """The solution's numbers, the operations that `definition` lacks, and expressions that it could use."""
     unknown, parts = names_in(worked, ast.Store) - variables, list(_parts(worked))
     numbers = [n.value for n, _ in parts if isinstance(n, ast.Constant) and isinstance(n.value, int | float)]
     lacking = Counter(_steps_of(worked)) - Counter(_steps_of(definition))
     steps = [step for step in lacking if not unknown & set(re.findall(r"\w+", "".join(step)))]
-    counters = {
-        name for node in ast.walk(definition) if isinstance(node, ast.For) for name in names_in(node.target)
-    }
+    loops = [node for node in ast.walk(definition) if isinstance(node, ast.For)]
+    counters = {name for loop in loops for name in names_in(loop.target)}
     unread = sorted(variables - names_in(definition, ast.Load))
     steps += [("(", f" {sign} {name})") for name in unread for sign in "+-*/"]
     steps += [("", f"[{name}]") for name in sorted(counters)]
@@ -281,7 +272,7 @@ def edits(source: str, worked: ast.AST) -> list[Edit]:
 
     `worked`, the solution in the learner's own names, lends its numbers, operations and expressions.
     """
-    lines, found = source.split("\n"), []
+    lines, encoded, found = source.split("\n"), source.encode(), []
     starts = [0, *accumulate(len(line.encode()) + 1 for line in lines)]
 
     def span(node: Any) -> tuple[int, int]:
@@ -295,14 +286,10 @@ def edits(source: str, worked: ast.AST) -> list[Edit]:
             block = getattr(node, "body", None)
             for row, kind, text in _moves(block, lines) if isinstance(block, list) else []:
                 found.append(Edit(CHANGE, row, kind, 0, starts[-1], text))
-            for one, other in combinations(
-                node.args if isinstance(node, ast.Call) else getattr(node, "elts", []), 2
-            ):
+            values = node.args if isinstance(node, ast.Call) else getattr(node, "elts", [])
+            for one, other in combinations(values, 2):
                 (start, middle), (resume, end) = span(one), span(other)
-                encoded = source.encode()
                 text = (encoded[resume:end] + encoded[middle:resume] + encoded[start:middle]).decode()
                 found.append(Edit(CHANGE, one.lineno, "the order of the values", start, end, text))
-    least_bold = {edit[3:]: edit for edit in sorted(found, key=lambda edit: -edit.boldness)}
-    return sorted(
-        least_bold.values(), key=lambda edit: (edit.boldness, len(edit.text) - edit.end + edit.start)
-    )
+    least_bold = {edit[3:]: edit for edit in sorted(found, key=lambda edit: -edit.boldness)}.values()
+    return sorted(least_bold, key=lambda edit: (edit.boldness, len(edit.text) - edit.end + edit.start))

@@ -45,8 +45,8 @@ def _text(value: Any) -> str:
         # Laid out in full, a stack of pictures takes dozens of lines.
         return f"shape {value.shape}, holding\n{_text(value.ravel())}"
     if isinstance(value, np.ndarray | np.generic | float):
-        options: dict[str, Any] = {"precision": 4, "suppress_small": True, "threshold": 70}
-        return np.array2string(np.asarray(value), separator=", ", **options)
+        array = np.asarray(value)
+        return np.array2string(array, separator=", ", precision=4, suppress_small=True, threshold=70)
     with np.printoptions(legacy="1.25", precision=4):  # 0.5, not np.float64(0.5)
         return f"the function {value.__name__}" if hasattr(value, "__code__") else repr(value)
 
@@ -59,9 +59,8 @@ def _parts(values: Sequence[Any], brackets: str) -> str:
 
 def _table(rows: Sequence[tuple[str, str]]) -> Code:
     width = max(len(name) for name, _ in rows) + 2
-    return Code(
-        "\n".join(f"{name}:".ljust(width) + text.replace("\n", "\n" + " " * width) for name, text in rows)
-    )
+    lines = [f"{name}:".ljust(width) + text.replace("\n", "\n" + " " * width) for name, text in rows]
+    return Code("\n".join(lines))
 
 
 def parameters(exercise: Coding) -> list[str]:
@@ -73,6 +72,10 @@ def parameters(exercise: Coding) -> list[str]:
     return [*named, *(f"input {place + 1}" for place in range(len(named), max(map(len, exercise.cases))))]
 
 
+def _line(frame: FrameType, row: int) -> str:
+    return linecache.getline(frame.f_code.co_filename, row).strip()
+
+
 def failing_place(error: BaseException | None) -> tuple[FrameType, int, str] | None:
     """The frame, number and text of the line of the learner's own code at which `error` arose."""
     frames = [
@@ -81,16 +84,10 @@ def failing_place(error: BaseException | None) -> tuple[FrameType, int, str] | N
         if not in_a_library(frame.f_code) and "EXERCISES" not in frame.f_globals  # not the exercise's probe
     ]
     own = [(frame, row) for frame, row in frames if frame.f_globals is frames[0][0].f_globals]
-    if not own:
-        return None
-    frame, row = own[-1]
     if isinstance(error, EndlessLoop):  # It was stopped anywhere, so name the nearest `while` above.
         above = [(f, n) for f, last in own for n in range(f.f_code.co_firstlineno, last + 1)]
-        loops = [
-            (f, n) for f, n in above if linecache.getline(f.f_code.co_filename, n).split()[:1] == ["while"]
-        ]
-        frame, row = (loops or own)[-1]
-    return frame, row, linecache.getline(frame.f_code.co_filename, row).strip()
+        own += [place for place in above if re.match(r"while\b", _line(*place))]
+    return (*own[-1], _line(*own[-1])) if own else None
 
 
 def _shapes(exercise: Coding, frame: FrameType, row: int) -> list[str]:
@@ -104,32 +101,24 @@ def _shapes(exercise: Coding, frame: FrameType, row: int) -> list[str]:
                     value = None if "(" in text else eval(text, frame.f_globals | dict(frame.f_locals))
                     arrays |= {text: str(value.shape)} if isinstance(value, np.ndarray) else {}
     docstring = ast.get_docstring(exercise.definition) or ""
-    named = dict(re.findall(r"(\w+): (\([^()]*\))", docstring))
-    rows = [
-        (text, shape + (f", in the task {named[text]}" if text in named else ""))
-        for text, shape in arrays.items()
-    ]
+    for name, shape in dict(re.findall(r"(\w+): (\([^()]*\))", docstring)).items():
+        if name in arrays:
+            arrays[name] += f", in the task {shape}"
     task = [f"The task says: {' '.join(docstring.split())}"] if "(" in docstring else []
-    return ["The shapes on that line were:", _table(rows), *task] if rows else []
+    return ["The shapes on that line were:", _table(list(arrays.items())), *task] if arrays else []
 
 
-def _form(exercise: Coding, given: Any, wanted: Any) -> list[str]:
-    """What can be said of a result's shape and, if it has several values, of which are right."""
-    if isinstance(wanted, tuple):
-        if not isinstance(given, tuple | list) or len(given) != len(wanted):
-            return [] if given is None else [f"Return {len(wanted)} values, with commas between them."]
-        return [text for pair in zip(given, wanted) for text in _form(exercise, *pair)][:1]
-    if isinstance(wanted, list) and isinstance(given, list):
+def _form(given: Any, wanted: Any) -> list[str]:
+    """The first thing that is wrong with a result's length or shape, if anything is."""
+    if isinstance(wanted, tuple) and not (isinstance(given, tuple | list) and len(given) == len(wanted)):
+        return [] if given is None else [f"Return {len(wanted)} values, with commas between them."]
+    if isinstance(wanted, tuple) or (isinstance(wanted, list) and isinstance(given, list)):
         if len(given) != len(wanted):
             return [f"A list that you return has length {len(given)}, and should have length {len(wanted)}."]
-        return [text for pair in zip(given, wanted) for text in _form(exercise, *pair)][:1]
-    if all(isinstance(value, np.ndarray | np.number | float | int) for value in (given, wanted)):
-        shapes = np.shape(given), np.shape(wanted)
-        return (
-            ["Your result has shape {}, and should have {}.".format(*shapes)]
-            if shapes[0] != shapes[1]
-            else []
-        )
+        return [text for pair in zip(given, wanted) for text in _form(*pair)][:1]
+    are_numbers = all(isinstance(value, np.ndarray | np.number | float | int) for value in (given, wanted))
+    if are_numbers and np.shape(given) != np.shape(wanted):
+        return [f"Your result has shape {np.shape(given)}, and should have {np.shape(wanted)}."]
     return []
 
 
@@ -148,15 +137,12 @@ def evidence(exercise: Coding, trial: Trial, worked: Trial) -> list[str]:
     rows += [] if trial.raised else [("you gave", show(trial.value))]
     case = _table([*rows, ("should be", show(worked.value))])
     if not trial.raised:
-        return [case, *_form(exercise, trial.value, worked.value)]
+        return [case, *_form(trial.value, worked.value)]
     error = show(trial.error)
     if not (place := failing_place(trial.error)):
         # Under a probe, the error may come from using the result, and `names` are the probe's own.
-        cure = (
-            "It failed when the check called it or used its result."
-            if exercise.probe
-            else f"The function must take: {', '.join(names)}."
-        )
+        under_a_probe = "It failed when the check called it or used its result."
+        cure = under_a_probe if exercise.probe else f"The function must take: {', '.join(names)}."
         return [Code(f"{cure}\n{error}"), case]
     frame, row, line = place
     where = f"line {row}, in {frame.f_code.co_name}:\n    {line}".rstrip()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import re
 import sys
 from hashlib import sha256
@@ -129,18 +128,15 @@ def export(path: str | Path = "my_network.py") -> Note:
     module = _Module(chosen)
     for exercise in chosen:
         module.add(exercise.name)
-    imports = [
-        part for part in module.parts if isinstance(ast.parse(part).body[0], ast.Import | ast.ImportFrom)
-    ]
+    imports = [part for part in module.parts if part.startswith(("import ", "from "))]
     rest = [part for part in module.parts if part not in imports]
     body = "\n\n\n".join(["\n".join([_HEADING, "", *imports]), *rest, ""])
     try:
         old = path.read_text("utf-8", errors="replace") if path.exists() else _sealed("")
         if old != _sealed(old.rpartition(_SEAL)[0]):
             cure = 'Rename it, or give another name, as in `export("my_network_2.py")`.'
-            return Note(
-                f"Left {path.name} as it is", [f"It holds changes that `export` did not write. {cure}"]
-            )
+            reason = "It holds changes that `export` did not write."
+            return Note(f"Left {path.name} as it is", [f"{reason} {cure}"])
         path.write_text(_sealed(body), encoding="utf-8")
     except OSError as error:
         return Note(f"Could not write {path.name}", [f"{error.strerror}. Give a path that you can write to."])

@@ -23,7 +23,7 @@ def _not_attempted(exercise: Exercise, to_do: str) -> Verdict:
 
 def _flat(value: Any) -> Any:
     try:
-        return np.ravel(list(value) if isinstance(value, set) else value)
+        return np.ravel(value)
     except Exception:
         return None
 
@@ -44,12 +44,9 @@ def judge_prediction(exercise: Prediction, answer: Any) -> Verdict:
     for value, explanation in exercise.mistakes.items():
         if same(given, value, exercise.tolerance):
             return Verdict("incorrect", [explanation])
-    form = (
-        f"{len(right)} values, with commas between them"
-        if isinstance(right, tuple | list | np.ndarray)
-        else "one number, without brackets"
-    )
-    form = "one word, in quotes" if isinstance(right, str) else form
+    form = "one word, in quotes" if isinstance(right, str) else "one number, without brackets"
+    if isinstance(right, tuple | list | np.ndarray):
+        form = f"{len(right)} values, with commas between them"
     advice = f'`hint("{exercise.name}")` gives a nudge.'
     if same(_flat(given), _flat(right), exercise.tolerance):
         advice = f"The value is right, and only its form is off. Give {form}."
@@ -57,6 +54,8 @@ def judge_prediction(exercise: Prediction, answer: Any) -> Verdict:
         advice = f"Give plain numbers, not text. {advice}"
     elif isinstance(answer, str) != isinstance(right, str) or np.size(_flat(given)) != np.size(_flat(right)):
         advice = f"Give {form}. {advice}"
+    elif isinstance(right, str) and exercise.mistakes:
+        advice = f"That is not one of the choices, so check its spelling. {advice}"
     return Verdict("incorrect", [Code(f"you said: {show(answer)}"), advice])
 
 

@@ -86,7 +86,8 @@ class Verdict(Note):
         The text of the faulty line, if one was found, or else of the line that raised an error.
     """
 
-    def __init__(self, status: str, parts: Sequence[str], line: str | None = None, repair: str = "") -> None:
+    def __init__(self, status: str, parts: Sequence[str], line: str | None = None) -> None:
         mark, self._colour = _MARKS[status]
         super().__init__(f"{mark} {status.capitalize()}", parts)
-        self.status, self.line, self._repair = status, line, repair
+        self.status, self.line = status, line
+        self._repair: list[str] = []  # the parts of the next hint

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from nnlib.exercises._define import Challenge, Coding, Prediction, every_exercise, registered
+from nnlib.exercises._define import Challenge, Coding, Definition, Prediction, every_exercise, registered
 from nnlib.exercises._evidence import show
 from nnlib.exercises._trials import failures, run, run_all, same, worked_trials
 from nnlib.exercises._use import forget
@@ -32,26 +32,23 @@ def _try_coding(exercise: Coding) -> None:
         shown = show(tuple(worked.case))
         _require(not worked.raised, f"the solution fails on the case {shown} with {show(worked.error)}")
         again = run(function, worked.case, exercise.probe).passes(worked, exercise.tolerance)
-        _require(
-            again, f"two runs of the solution on {shown} differ. Pass random choices in, or give a `probe`"
-        )
+        cure = "Pass random choices in, or give a `probe`"
+        _require(again, f"two runs of the solution on {shown} differ. {cure}")
     _require(any(w.value is not None for w in worked_trials(exercise)), "the solution returns nothing")
     for mistake in exercise.mistakes:
-        _require(
-            mistake.old in exercise.solution, f"a mistake replaces {mistake.old!r}, which the solution lacks"
-        )
+        old = mistake.old
+        _require(old in exercise.solution, f"a mistake replaces {old!r}, which the solution lacks")
         wrong = failures(exercise, run_all(exercise, exercise.function(mistake)))
         _require(wrong, f"the mistake {mistake.new!r} passes every case. Add a case on which it is wrong")
 
 
-def try_out(exercise: Coding | Prediction | Challenge) -> None:
+def try_out(exercise: Definition) -> None:
     """Raise ValueError, with the reason, if the definition cannot work."""
     try:
         _require(re.fullmatch(r"[\w-]+\.[\w.-]+", exercise.name), 'a name has two parts, as in "mine.double"')
         if not isinstance(exercise, Challenge):
-            _require(
-                exercise.hints and not isinstance(exercise.hints, str), "give a list of one or more hints"
-            )
+            hints = exercise.hints
+            _require(hints and not isinstance(hints, str), "give a list of one or more hints")
             _try_coding(exercise) if isinstance(exercise, Coding) else _try_prediction(exercise)
     except Exception as error:
         reason = str(error) if type(error) is ValueError else f"its code fails with {show(error)}"
@@ -78,9 +75,7 @@ def register(exercise: Coding | Prediction | Challenge) -> None:
     >>> check("mine.double", lambda x: x + x).status
     'correct'
     """
-    _require(
-        isinstance(exercise, Coding | Prediction | Challenge), "give one Coding, Prediction or Challenge."
-    )
+    _require(isinstance(exercise, Definition), "give one Coding, Prediction or Challenge.")
     is_free = exercise.name in registered or exercise.name not in every_exercise()
     _require(is_free, f"the course has an exercise called {exercise.name!r}. Give yours another name.")
     try_out(exercise)

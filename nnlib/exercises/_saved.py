@@ -72,4 +72,6 @@ def save(name: str, status: str, **details: Any) -> list[str]:
             f"This could not be saved in `{folder / FILE_NAME}` ({error.strerror}), so it counts only until "
             "Python restarts. Make that file and its folder writable, and run this cell again."
         ]
+    if "source" in details:  # An older answer that could not be saved must not outrank this one.
+        unsaved[:] = [older for older in unsaved if older["exercise"] != name]
     return []

@@ -2,6 +2,7 @@
 
 import ast
 import dis
+import inspect
 import linecache
 import sys
 from collections.abc import Collection, Iterator
@@ -17,10 +18,6 @@ from nnlib.exercises._trials import in_a_library
 _LONGEST_CONSTANT = 2000
 
 
-class NoSource(Exception):
-    """A value cannot be written down as code. The message is its name."""
-
-
 def compiled(source: str, label: str) -> CodeType:
     """Code whose lines a traceback can show."""
     file = f"<{label} {sha256(source.encode()).hexdigest()[:8]}>"
@@ -30,33 +27,20 @@ def compiled(source: str, label: str) -> CodeType:
 
 def _own_code(value: Any) -> FunctionType | None:
     """The function itself or, since Python keeps no source for a class made in a notebook, a method."""
-    members = (
-        vars(value).values() if isinstance(value, type) else [value, getattr(value, "__wrapped__", None)]
-    )
+    wrapped = getattr(value, "__wrapped__", None)
+    members = vars(value).values() if isinstance(value, type) else [value, wrapped]
     return next((f for f in members if isinstance(f, FunctionType) and not in_a_library(f.__code__)), None)
 
 
-def _source_of(value: Any, name: str) -> str:
-    """The function or class as it was typed, moved to the left margin and bound to `name`."""
-    function = _own_code(value)
-    if function is None:
-        raise NoSource(name)
-    code = function.__code__
+def _source_of(value: Any, code: CodeType, name: str) -> str:
+    """The function or class that holds `code`, as it was typed, at the left margin and bound to `name`."""
     text = "".join(linecache.getlines(code.co_filename))
-    try:
-        nodes: list[Any] = list(ast.walk(ast.parse(text)))
-    except SyntaxError:
-        raise NoSource(name) from None
-    found = [
-        node
-        for node in nodes
-        if isinstance(node, ast.ClassDef if isinstance(value, type) else ast.FunctionDef | ast.Lambda)
-        and getattr(node, "name", "<lambda>") == (value.__name__ if isinstance(value, type) else code.co_name)
-        and _first_line(node) <= code.co_firstlineno <= (node.end_lineno or 0)
-    ]
-    if len(found) != 1:
-        raise NoSource(name)
-    node = found[0]
+    kind = ast.ClassDef if isinstance(value, type) else ast.FunctionDef | ast.Lambda
+    typed_as = value.__name__ if isinstance(value, type) else code.co_name
+    nodes: list[Any] = [node for node in ast.walk(ast.parse(text)) if isinstance(node, kind)]
+    named = [node for node in nodes if getattr(node, "name", "<lambda>") == typed_as]
+    # This raises unless there is exactly one.
+    (node,) = [node for node in named if _first_line(node) <= code.co_firstlineno <= node.end_lineno]
     if isinstance(node, ast.Lambda):
         segment = ast.get_source_segment(text, node) or ""
         return f"{name} = {ast.unparse(node) if node.lineno != node.end_lineno else segment}"
@@ -118,33 +102,27 @@ def _names_seen_by(value: Any) -> dict[str, Any]:
     function = None if hasattr(value, "exercise") else _own_code(value)
     if function is None:
         return {"np": np}
-    enclosing = {}
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
-        with suppress(ValueError):  # The enclosing function has not set it yet.
-            enclosing[name] = cell.cell_contents
-    return function.__globals__ | enclosing
+    return function.__globals__ | dict(inspect.getclosurevars(function).nonlocals)
 
 
 def _statement(name: str, value: Any) -> str:
-    """Code that gives `name` its value."""
+    """Code that gives `name` its value. Raises an error if the value cannot be written down."""
     if isinstance(value, FunctionType) and hasattr(value, "exercise"):
         return f'{name} = use("{value.exercise}")'
-    if _own_code(value):
-        return _source_of(value, name)
+    if function := _own_code(value):
+        return _source_of(value, function.__code__, name)
     if isinstance(value, ModuleType):
         return f"import {value.__name__}" + (f" as {name}" if name != value.__name__ else "")
     known_as, module = getattr(value, "__name__", ""), getattr(value, "__module__", None) or "numpy"
     for place in module.partition(".")[0], module:
         if place != "__main__" and getattr(sys.modules.get(place), known_as, ...) is value:
             return f"from {place} import {known_as}" + (f" as {name}" if name != known_as else "")
-    plain = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
-    try:
-        text = repr(plain)
-        ast.literal_eval(text if len(text) <= _LONGEST_CONSTANT else "too long")
-    except Exception:
-        if isinstance(plain, float):  # infinity, or not a number
-            return f'{name} = float("{plain}")'
-        raise NoSource(name) from None
+    text = repr(value.tolist() if isinstance(value, np.ndarray | np.generic) else value)
+    if text in ("inf", "-inf"):
+        return f'{name} = float("{text}")'
+    if len(text) > _LONGEST_CONSTANT:
+        raise ValueError(f"{name} is too long")
+    ast.literal_eval(text)  # This raises unless it is made of plain numbers and text.
     return f"{name} = np.array({text})" if isinstance(value, np.ndarray) else f"{name} = {text}"
 
 
@@ -152,6 +130,7 @@ def with_helpers(answer: Any, name: str, leave: Collection[str] = ()) -> tuple[s
     """Source that defines `answer` as `name`, after the imports, constants and helpers that it uses.
 
     Also returns the values that it needs and does not define: `leave`, and what cannot be written down.
+    The source is "" if there is none to read.
     """
     parts, met, unwritten = [], {name}, {}
 
@@ -162,16 +141,15 @@ def with_helpers(answer: Any, name: str, leave: Collection[str] = ()) -> tuple[s
                 met.add(needed)
                 unwritten[needed] = visible[needed]
                 if needed not in leave:
-                    with suppress(NoSource):
+                    with suppress(Exception):
                         add(needed, visible[needed])
                         del unwritten[needed]
         parts.append(statement)
 
-    try:
+    with suppress(Exception):  # An answer can be anything at all.
         add(name, answer)
-    except Exception:  # An answer can be anything at all.
-        raise NoSource(name) from None
-    return "\n\n\n".join(parts), unwritten
+        return "\n\n\n".join(parts), unwritten
+    return "", {}
 
 
 def frozen(answer: Any) -> Any:

@@ -23,12 +23,8 @@ RANDOM_CASES = 20
 MOST_LINES, MOST_SECONDS = 500_000, 1.0  # for one case, before a loop counts as endless
 _UNTIMED_LINES = 24  # so that a slow first import is not held against an answer
 _LONGEST_RESULT = 10_000
-_LIBRARIES = (
-    os.path.dirname(os.__file__),
-    os.path.dirname(np.__path__[0]),
-    nnlib.__path__[0] + os.sep,
-    "<frozen",
-)
+_STANDARD_LIBRARY, _PACKAGES = os.path.dirname(os.__file__), os.path.dirname(np.__path__[0])
+_LIBRARIES = _STANDARD_LIBRARY, _PACKAGES, nnlib.__path__[0] + os.sep, "<frozen"
 
 
 class EndlessLoop(BaseException):

@@ -3,7 +3,7 @@
 import ast
 import inspect
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from nnlib.exercises._define import Coding, Function, find_coding
 from nnlib.exercises._saved import answers_folder, records, save
-from nnlib.exercises._source import NoSource, compiled, defined_in, frozen, with_helpers
+from nnlib.exercises._source import compiled, defined_in, frozen, with_helpers
 from nnlib.exercises._trials import Trial, failures, run, run_all, worked_trials
 
 
@@ -48,9 +48,8 @@ def forget(name: str) -> None:
 def _converted(text: str, like: Any) -> str:
     """Code that gives the value of `text` the form of `like`: its tuples, lists and arrays."""
     if isinstance(like, tuple):
-        return (
-            "(" + "".join(f"{_converted(f'{text}[{n}]', part)}, " for n, part in enumerate(like))[:-1] + ")"
-        )
+        parts = [_converted(f"{text}[{place}]", part) + "," for place, part in enumerate(like)]
+        return f"({' '.join(parts)})"
     if isinstance(like, list):
         return f"[{_converted('part', like[0] if like else None)} for part in {text}]"
     if isinstance(like, np.ndarray):
@@ -59,9 +58,7 @@ def _converted(text: str, like: Any) -> str:
 
 
 def _heading(function: Function) -> list[str]:
-    return [
-        f"{name}={parameter.default!r}" for name, parameter in inspect.signature(function).parameters.items()
-    ]
+    return [f"{name}={given.default!r}" for name, given in inspect.signature(function).parameters.items()]
 
 
 def _adapter(exercise: Coding, answer: Function, trials: list[Trial], on_lists: bool) -> str:
@@ -89,35 +86,33 @@ def _adapter(exercise: Coding, answer: Function, trials: list[Trial], on_lists: 
     )
 
 
+def _defined_last(source: str, label: str, **names: Any) -> Function:
+    """Run `source`, and give the function that ends it."""
+    exec(compiled(source, label), names)
+    return names[defined_in(source)[-1]]
+
+
 def _rebuilt(exercise: Coding, source: str) -> Function | None:
     """The function that ends `source`, if that still runs and still passes."""
-    names: dict[str, Any] = {"use": latest, "np": np}
-
-    def build() -> Function:
-        exec(compiled(source, f"your answer to {exercise.name}"), names)
-        return names[defined_in(source)[-1]]
-
+    label = f"your answer to {exercise.name}"
     with on_trial(exercise.name):
-        function = run(build, ()).value
+        function = run(lambda: _defined_last(source, label, np=np, use=latest), ()).value
         return function if function and not failures(exercise, run_all(exercise, function)) else None
 
 
 def keep(exercise: Coding, answer: Function, trials: list[Trial], on_lists: bool) -> list[str]:
     """Put a right answer to use, and save it. Returns what to tell the learner, if it cannot be saved."""
-    function, source, obstacle = frozen(answer), "", "something that it uses"
+    function = frozen(answer)
+    source, unwritten = with_helpers(answer, exercise.my_name)
     if adapter := _adapter(exercise, answer, trials, on_lists):
-        names: dict[str, Any] = {"np": np, exercise.my_name: function}
-        exec(compiled(adapter, "adapter"), names)
-        function = names[defined_in(adapter)[0]]
-    with suppress(NoSource):
-        source, unwritten = with_helpers(answer, exercise.my_name)
-        source = f"{source}\n\n\n{adapter}".strip()
-        obstacle = f"`{next(iter(unwritten))}`" if unwritten else obstacle
+        function = _defined_last(adapter, "adapter", np=np, **{exercise.my_name: function})
+        source = source and f"{source}\n\n\n{adapter}"
     if source and _rebuilt(exercise, source):
         answers[exercise.name], _last_read[exercise.name] = Answer(function, source), source
         return save(exercise.name, "correct", source=source)
     _read(exercise)  # so that an older answer in the file does not later pass for a newer one
     answers[exercise.name] = Answer(function, "")
+    obstacle = f"`{next(iter(unwritten))}`" if unwritten else "something that it uses"
     caution = (
         f"Your function runs here until Python restarts, but it cannot be saved: {obstacle} "
         "cannot be written down as code. Write it with `def`, and let it use only its arguments, other "
@@ -140,9 +135,8 @@ def latest(name: str) -> Function:
     if name in in_use:
         return in_use[name]
     exercise = find_coding(name)
-    worked = exercise.function(
-        None, **{find_coding(used).definition.name: latest(used) for used in exercise.uses}
-    )
+    earlier = {find_coding(used).definition.name: latest(used) for used in exercise.uses}
+    worked = exercise.function(None, **earlier)
     plain, warned = exercise.definition.name, set()
 
     @wraps(worked, updated=())
@@ -203,8 +197,8 @@ def use(*names: str) -> Any:
     if not names:
         raise ValueError('name the exercise whose function you want: use("backprop.forward").')
     functions = tuple(map(latest, names))
-    own = [function.__name__ for function, name in zip(functions, names) if own_answer(name)]
-    worked = [function.__name__ for function, name in zip(functions, names) if not own_answer(name)]
+    own = [latest(name).__name__ for name in names if own_answer(name)]
+    worked = [latest(name).__name__ for name in names if not own_answer(name)]
     broken = [name for name in names if name in answers and not answers[name].function]
     parts = [f"Using your own {', '.join(own)}."] if own else []
     parts += [f"Using the worked {', '.join(worked)} until your own passes its check."] if worked else []

@@ -56,20 +56,19 @@ def closeness(trial: Trial, reached: set[Hashable]) -> int:
 def right_so_far(exercise: Coding, source: str, failing: list[tuple[Trial, Trial]]) -> list[str]:
     """The variables that end with one of the solution's values in each of these (trial, worked) pairs."""
     assignments = [node for node in ast.walk(ast.parse(source).body[-1]) if isinstance(node, ast.Assign)]
-    assigned = {
-        name for node in assignments for target in node.targets for name in names_in(target, ast.Store)
-    }
+    targets = [target for node in assignments for target in node.targets]
+    assigned = {name for target in targets for name in names_in(target, ast.Store)}
     names = [name for name in failing[0][0].variables if name in assigned]
     for trial, worked in failing:
         reached = values_reached(exercise, worked)
         # A variable that the solution has too, by name, must hold the same value and not merely some value.
         wanted = {name: reached & {fingerprint(value)} for name, value in worked.variables.items()}
-        names = [
-            name for name in names if fingerprint(trial.variables.get(name)) in wanted.get(name, reached)
-        ]
-    # A count often agrees by chance, and so does what is the same whatever the input.
-    seen = {name: [trial.variables[name] for trial, _ in failing] for name in names}
-    is_telling = {
-        name: len(set(map(fingerprint, values))) >= min(2, len(values)) for name, values in seen.items()
-    }
-    return [name for name in names if is_telling[name] and not isinstance(seen[name][0], int | np.integer)]
+        held = {name: fingerprint(trial.variables.get(name)) for name in names}
+        names = [name for name in names if held[name] in wanted.get(name, reached)]
+    return [name for name in names if _is_telling([trial.variables[name] for trial, _ in failing])]
+
+
+def _is_telling(values: list[Any]) -> bool:
+    """A count often agrees by chance, and so does what is the same whatever the input."""
+    varies = len(values) == 1 or len(set(map(fingerprint, values))) > 1
+    return varies and not isinstance(values[0], int | np.integer)

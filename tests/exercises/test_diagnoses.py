@@ -43,3 +43,10 @@ def test_an_answer_that_works_only_on_lists_passes_with_a_caution():
 )
 def test_a_word_may_have_an_article_or_be_plural(name, answer, status):
     assert check(name, answer).status == status
+
+
+def test_a_word_that_is_not_among_the_choices_is_told_so_and_gives_none_away():
+    message = check("other_classifiers.units", "equal").message
+    assert "not one of the choices" in message and "same" not in message
+    for name, answer in ("other_classifiers.units", "worse"), ("scaling.outside", 7):
+        assert "choices" not in check(name, answer).message

@@ -82,6 +82,9 @@ def test_the_repair_is_kept_for_the_next_hint_and_does_not_use_one_up(slip):
 def test_of_two_slips_the_first_is_named(slip):
     verdict = slip("np.mean", "np.sum", "** 3", "** 2")
     assert verdict.line == "middle = np.sum(table, axis=0)" and "two slips" in verdict.message
+    assert "one of the two slips" in hint(SPREAD.name).message
+    slip("** 3", "** 2")
+    assert hint(SPREAD.name).message.endswith("** 3")
 
 
 def test_a_slip_in_a_helper_is_found_there(slip):
@@ -131,20 +134,21 @@ def test_edited_copies_print_nothing_and_change_nothing(slip, notebook, capsys):
     assert len(notebook.names["calls"]) == notebook.names["large"][0] == len(SPREAD.cases)
 
 
-def test_an_endless_loop_gets_a_verdict_and_its_line(notebook):
+@pytest.mark.parametrize("heading", ["while i < n:", "while(i < n):"])
+def test_an_endless_loop_gets_a_verdict_and_its_line(notebook, heading):
     register(
         replace(SPREAD, solution="def spread(n):\n    return n * (n - 1) // 2", cases=[(3,), (5,), (8,)])
     )
-    source = """
+    source = f"""
         def my_spread(n):
             total = i = 0
-            while i < n:
+            {heading}
                 total += i
             i += 1
             return total
     """
     verdict = notebook.answer(SPREAD.name, source)
-    assert "never to end" in verdict.message and "while i < n:\nEndlessLoop" in verdict.message
+    assert "never to end" in verdict.message and f"{heading}\nEndlessLoop" in verdict.message
     assert verdict.line == "i += 1"
 
 

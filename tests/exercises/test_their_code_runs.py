@@ -195,6 +195,14 @@ def test_a_file_that_cannot_be_written_is_named_and_the_answer_still_runs(notebo
     assert in_use() == THEIRS and progress().states[DELTAS] == "right"
 
 
+def test_an_answer_that_could_not_be_saved_gives_way_to_a_later_one_that_could(notebook, folder):
+    (folder / FILE).mkdir()
+    right(notebook, DELTAS, MARKED)
+    (folder / FILE).rmdir()
+    right(notebook, DELTAS, MARKED.replace("7.0", "8.0"))
+    assert in_use() == 8
+
+
 def test_an_answer_that_cannot_be_written_down_says_why_and_still_runs(notebook, folder):
     source = MARKED.replace("np.ones(1)", "np.ones(5000)").replace("(ONES -", "(ONES[0] -")
     assert "`ONES` cannot be written down" in right(notebook, DELTAS, source).message
