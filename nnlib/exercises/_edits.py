@@ -115,18 +115,18 @@ def _changes(node: ast.AST, variables: Sequence[str], numbers: Sequence[float]) 
         case ast.UnaryOp(op, operand):
             yield _text(operand), "the sign" if isinstance(op, ast.USub) else "the logic"
         case ast.Constant(bool(value)):
-            yield str(not value), "`True` or `False`"
+            yield str(not value), "whether it should be `True` or `False`"
         case ast.Constant(int(value) | float(value)):
             for number in dict.fromkeys([value + 1, value - 1, -value, 0, 1, "np.inf", *numbers]):
                 yield f"({number})", "the number"
             yield from ((name, "the number") for name in variables)
         case ast.Name(name):
-            yield from ((other, "which variable") for other in variables if name in variables)
-            yield from ((other, "which function") for other in _alike(name))
+            yield from ((other, "which variable it uses") for other in variables if name in variables)
+            yield from ((other, "which function it calls") for other in _alike(name))
         case ast.Attribute(value, "T"):
-            yield _text(value), "rows and columns"
+            yield _text(value), "which way round the rows and columns are"
         case ast.Attribute(value, name):
-            yield from ((f"{_text(value)}.{other}", "which function") for other in _alike(name))
+            yield from ((f"{_text(value)}.{other}", "which function it calls") for other in _alike(name))
         case ast.Call(function, [ast.BinOp(left, _, right) as inner], []):
             yield f"({ast.unparse(function)}({_text(left)}) {_sign(inner)} {_text(right)})", "the brackets"
         case ast.List([]):
@@ -144,12 +144,12 @@ def _additions(node: ast.AST, parent: ast.AST) -> Iterator[Rewrite]:
             if isinstance(value, ast.BinOp) and isinstance(node, ast.Expr):
                 yield f"{ast.unparse(value.left)} = {_text(value)}", "what becomes of the result"
         case ast.BinOp(left, _, right):
-            yield from ((_text(side), "a term too many") for side in (left, right))
+            yield from ((_text(side), "whether it has a term too many") for side in (left, right))
         case ast.Subscript(value):
             yield _text(value), "the index"
         case ast.Call(function, arguments, keywords):
             inner = [*arguments, *([function.value] if isinstance(function, ast.Attribute) else [])]
-            yield from ((_text(part), "a step too many") for part in inner)
+            yield from ((_text(part), "whether it has a step too many") for part in inner)
             given, named = list(map(ast.unparse, arguments)), list(map(ast.unparse, keywords))
             options = [named[:place] + named[place + 1 :] for place in range(len(named))]
             if getattr(function, "attr", "") in _ALONG_AN_AXIS:
@@ -161,9 +161,9 @@ def _additions(node: ast.AST, parent: ast.AST) -> Iterator[Rewrite]:
                 yield f"{ast.unparse(function)[:-6]}insert(0, {given[0]})", "the order of the items"
     if _is_a_value(node, parent):
         yield f"(-{_text(node)})", "the sign"
-        yield f"{_text(node)}.T", "rows and columns"
+        yield f"{_text(node)}.T", "which way round the rows and columns are"
         if isinstance(parent, ast.Subscript | ast.Slice | ast.Call | ast.Compare):
-            yield from ((f"({_text(node)} {sign} 1)", "being off by one") for sign in "+-")
+            yield from ((f"({_text(node)} {sign} 1)", "whether it is off by one") for sign in "+-")
         if isinstance(parent, ast.stmt | ast.Tuple | ast.comprehension):
             yield f"{_text(node)}.copy()", "what it shares with another variable"
             yield f"{_text(node)}[::-1]", "the order of the items"

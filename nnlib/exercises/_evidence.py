@@ -33,6 +33,9 @@ def show(value: Any) -> str:
 def _text(value: Any) -> str:
     if isinstance(value, BaseException):
         return f"{type(value).__name__}: {value}"
+    if isinstance(value, list) and any(isinstance(part, np.ndarray) for part in value):
+        items = [(f"  [{place}]", _text(part)) for place, part in enumerate(value[:8])]
+        return f"a list of {len(value)}\n{_table(items)}"
     if isinstance(value, list):
         # Laid out and rounded like the array that it will stand beside, unless its rows differ in length.
         try:

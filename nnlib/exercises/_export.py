@@ -16,7 +16,9 @@ from nnlib.exercises._use import in_use, own_answer
 _NETWORK = "backprop.", "iris.", "scaling.min_max", "scaling.one_hot"  # always written, if only as stand-ins
 _HEADING = '"""My neural network: the functions that I wrote in the course."""'
 _SEAL = "# export, version 1, replaces this file only while it is unedited. Checksum: "
-_SIGMOID = "def sigmoid(sums):\n    return 1 / (1 + np.exp(np.minimum(np.negative(sums, dtype=float), 700)))"
+_SIGMOID = """def sigmoid(sums):
+    # 1 / (1 + np.exp(-sums)), as in lesson 02. The cap of 700 keeps np.exp from overflowing.
+    return 1 / (1 + np.exp(np.minimum(np.negative(sums, dtype=float), 700)))"""
 _SIGMOID_OF_LESSON_02 = "def sigmoid(sums):\n    return 1 / (1 + np.exp(-sums))"
 _SLOPE = "def sigmoid_slope(sums):\n    outputs = sigmoid(sums)\n    return outputs * (1 - outputs)"
 

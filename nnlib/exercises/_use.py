@@ -2,13 +2,14 @@
 
 import ast
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import wraps
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from nnlib import Dataset
 from nnlib.exercises._define import Coding, Function, find_coding
 from nnlib.exercises._saved import answers_folder, records, save
 from nnlib.exercises._source import compiled, defined_in, frozen, with_helpers
@@ -45,15 +46,17 @@ def forget(name: str) -> None:
         held.pop(name, None)
 
 
-def _converted(text: str, like: Any) -> str:
-    """Code that gives the value of `text` the form of `like`: its tuples, lists and arrays."""
-    if isinstance(like, tuple):
-        parts = [_converted(f"{text}[{place}]", part) + "," for place, part in enumerate(like)]
+def _converted(text: str, results: Sequence[Any]) -> str:
+    """Code that gives the value of `text` the tuples, lists and arrays that all of `results` share."""
+    kinds = set(map(type, results))
+    if kinds == {tuple} and len(set(map(len, results))) == 1:
+        parts = [_converted(f"{text}[{place}]", part) + "," for place, part in enumerate(zip(*results))]
         return f"({' '.join(parts)})"
-    if isinstance(like, list):
-        return f"[{_converted('part', like[0] if like else None)} for part in {text}]"
-    if isinstance(like, np.ndarray):
-        return f"np.asarray({text}, dtype=float)" if like.dtype.kind == "f" else f"np.asarray({text})"
+    if kinds == {list}:
+        return f"[{_converted('part', [part for result in results for part in result])} for part in {text}]"
+    if kinds == {np.ndarray}:
+        are_floats = all(result.dtype.kind == "f" for result in results)
+        return f"np.asarray({text}, dtype=float)" if are_floats else f"np.asarray({text})"
     return text
 
 
@@ -69,8 +72,8 @@ def _adapter(exercise: Coding, answer: Function, trials: list[Trial], on_lists: 
     definition, worked = exercise.definition, exercise.function()
     if exercise.probe or not isinstance(definition, ast.FunctionDef):
         return ""
-    pairs = [(trial.value, wanted.value) for trial, wanted in zip(trials, worked_trials(exercise))]
-    unlike = [wanted for given, wanted in pairs if _converted("", given) != _converted("", wanted)]
+    wanted = _converted("result", [trial.value for trial in worked_trials(exercise)])
+    unlike = wanted != _converted("result", [trial.value for trial in trials])
     is_alike = inspect.isfunction(answer) and _heading(answer) == _heading(worked)
     is_lazy = trials[0].was_lazy
     if is_alike and not (unlike or on_lists or is_lazy):
@@ -82,7 +85,7 @@ def _adapter(exercise: Coding, answer: Function, trials: list[Trial], on_lists: 
         f"def adapted_{definition.name}({ast.unparse(definition.args)}):\n"
         f'    """Calls {exercise.my_name}, with its result in the form that the others expect."""\n'
         f"    result = {f'list({call})' if is_lazy else call}\n"
-        f"    return {_converted('result', (unlike or pairs[0][1:])[-1])}"
+        f"    return {wanted}"
     )
 
 
@@ -107,17 +110,18 @@ def keep(exercise: Coding, answer: Function, trials: list[Trial], on_lists: bool
     if adapter := _adapter(exercise, answer, trials, on_lists):
         function = _defined_last(adapter, "adapter", np=np, **{exercise.my_name: function})
         source = source and f"{source}\n\n\n{adapter}"
+    for name, value in unwritten.items():
+        if isinstance(value, Dataset):  # as in `iris.classes`
+            source = f'class {name}:\n    """Names only."""\n    classes = {value.classes}\n\n\n{source}'
     if source and _rebuilt(exercise, source):
         answers[exercise.name], _last_read[exercise.name] = Answer(function, source), source
         return save(exercise.name, "correct", source=source)
     _read(exercise)  # so that an older answer in the file does not later pass for a newer one
     answers[exercise.name] = Answer(function, "")
     obstacle = f"`{next(iter(unwritten))}`" if unwritten else "something that it uses"
-    caution = (
-        f"Your function runs here until Python restarts, but it cannot be saved: {obstacle} "
-        "cannot be written down as code. Write it with `def`, and let it use only its arguments, other "
-        "functions and small constants."
-    )
+    reason = f"{obstacle} cannot be written down as code. Use only arguments, functions and small constants"
+    reason = reason if source else "its code cannot be read. Write it with `def`, in a cell"
+    caution = f"Your function runs here until Python restarts, but it cannot be saved: {reason}."
     return save(exercise.name, "correct") or ([caution] if answers_folder() else [])
 
 

@@ -895,8 +895,6 @@ EXERCISES = [
             ),
         ],
         random_case=_random_layers,
-        # With a probe, `use` hands results on as they are. A memory has no one form to convert them to.
-        probe=lambda answer, *case: answer(*case),
         mistakes=[
             Mistake(
                 "new_memories.append(new_memory)",

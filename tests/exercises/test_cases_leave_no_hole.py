@@ -53,5 +53,5 @@ def test_a_hole_is_found():
         hints=[""],
         reasoning="",
     )
-    assert "a step too many: return b" in holes(exercise)
+    assert "whether it has a step too many: return b" in holes(exercise)
     assert list(holes(replace(exercise, cases=[*exercise.cases, (2.0, 1.0)]))) == []

@@ -59,10 +59,10 @@ def slip(notebook):
     [
         # `total -=` would mend this one too, but would leave `apart` wrong.
         ("table - middle", "middle - table", "apart = middle - table", "the sign"),
-        ("* apart[", "* table[", "total += weights[j] * table[:, j] ** 3", "which variable"),
+        ("* apart[", "* table[", "total += weights[j] * table[:, j] ** 3", "which variable it uses"),
         ("axis=0", "axis=1", "middle = np.mean(table, axis=1)", "the axis"),
         ("    return", "        return", "return total + table[:, 0]", "the indentation"),
-        ("np.mean", "np.sum", "middle = np.sum(table, axis=0)", "which function"),
+        ("np.mean", "np.sum", "middle = np.sum(table, axis=0)", "which function it calls"),
         ("total + table[:, 0]", "total", "return total", "what is missing"),
     ],
 )
@@ -118,6 +118,13 @@ def test_a_stack_of_pictures_is_shown_in_a_few_lines():
     register(replace(SPREAD, solution="def spread(x):\n    return x", cases=[(np.ones((2, 4, 4, 1)),)]))
     message = check(SPREAD.name, np.sin).message
     assert "shape (2, 4, 4, 1)" in message and len(message.splitlines()) < 20
+
+
+def test_a_list_of_arrays_is_shown_one_array_at_a_time():
+    layers = [np.ones((1, 2)), np.full((1, 2), 0.5)]
+    register(replace(SPREAD, solution="def spread(x):\n    return x", cases=[(layers,)]))
+    rows = [row.strip() for row in check(SPREAD.name, len).message.splitlines()]
+    assert rows[-3:] == ["should be: a list of 2", "[0]: [[1., 1.]]", "[1]: [[0.5, 0.5]]"]
 
 
 def test_an_edit_that_passes_by_luck_does_not_count(notebook):

@@ -209,6 +209,16 @@ def test_an_answer_that_cannot_be_written_down_says_why_and_still_runs(notebook,
     assert in_use() == THEIRS
 
 
+def test_an_answer_that_reads_a_data_sets_classes_is_saved_and_exported(notebook, folder, capsys):
+    notebook.run("iris = nnlib.load_iris()")
+    source = "def my_interpret_output(output):\n    return iris.classes[np.argmax(output)]"
+    assert "be saved" not in right(notebook, "iris.interpret_output", source).message
+    notebook.restart()
+    assert "Your own: `interpret_output`." in export().message
+    for function in use("iris.interpret_output"), runpy.run_path("my_network.py")["interpret_output"]:
+        assert function(np.array([0.1, 0.8, 0.3])) == "versicolor"
+
+
 def test_the_file_is_plain_and_has_a_version(notebook, folder):
     right(notebook, DELTAS, MARKED)
     record = json.loads((folder / FILE).read_text())
