@@ -23,7 +23,10 @@ def fit_torch(inputs: Any, one_hot: Any, layers: list[int], epochs: int, rate: f
     torch.set_num_threads(1)
     torch.manual_seed(0)
     rows, classes = torch.tensor(inputs, dtype=torch.float32), torch.tensor(one_hot.argmax(axis=1))
-    model = torch.nn.Sequential(torch.nn.Linear(*layers[:2]), torch.nn.ReLU(), torch.nn.Linear(*layers[1:]))
+    width, hidden, count = layers
+    model = torch.nn.Sequential(
+        torch.nn.Linear(width, hidden), torch.nn.ReLU(), torch.nn.Linear(hidden, count)
+    )
     optimizer = torch.optim.Adam(model.parameters(), lr=rate, fused=True)
     for _ in range(epochs):
         for batch in torch.randperm(len(rows)).split(batch_size):

@@ -77,6 +77,8 @@ class Network:
     array([0., 1., 1., 0.])
     """
 
+    _memories: Any  # The optimiser's, as (for each layer's weights, for each layer's biases).
+
     def __init__(
         self,
         layer_structure: Sequence[int],
@@ -246,7 +248,7 @@ class Network:
         elif name == "optimizer":
             _, first_memory = _checks.choice(value, name, _OPTIMIZERS)
             layers = len(self.layer_structure) - 1
-            self._memories: Any = [first_memory] * layers, [first_memory] * layers
+            self._memories = [first_memory] * layers, [first_memory] * layers
         elif name == "batch_size":
             value = _checks.whole(value, name)
         elif name == "weight_decay":
