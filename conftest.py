@@ -1,6 +1,7 @@
 """Settings that the lessons' check and the tests share."""
 
 import os
+from pathlib import Path
 
 import nbval.kernel
 import nbval.plugin
@@ -16,6 +17,9 @@ os.environ["NNLIB_ANSWERS"] = "off"
 
 # Importing it would run the command line.
 collect_ignore = ["nnlib/__main__.py"]
+# The search for examples imports every module. These have none, and most need the extra `teach`.
+teaching = Path(__file__).parent.glob("nnlib/teaching/*.py")
+collect_ignore += [str(path) for path in teaching if b">>>" not in path.read_bytes()]
 
 
 def start_kernel(start=nbval.kernel.start_new_kernel, **options):
