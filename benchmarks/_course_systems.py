@@ -28,7 +28,7 @@ class Moodle:
         return student.email
 
     def download(self, students: list[Student]) -> bytes:
-        files = {}
+        files: dict[str, bytes] = {}
         for s in students:
             start = f"{s.name}_{900 + s.number}_assignsubmission"
             files |= {f"{start}_file/{name}": data for name, data in s.files.items()}
@@ -71,7 +71,7 @@ class Canvas:
         return range(70000 + 10 * student.number, 70000 + 10 * student.number + len(student.files))
 
     def download(self, students: list[Student]) -> bytes:
-        files = {}
+        files: dict[str, bytes] = {}
         for s in students:
             start = f"{''.join(s.name.lower().split()[::-1])}{'_LATE' * s.late}_{self.folder(s)}"
             files |= {f"{start}_{n}_{name}": s.files[name] for n, name in zip(self._attachments(s), s.files)}
