@@ -26,8 +26,7 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SAVE_AGAIN = "Open it in a spreadsheet program and save it as .xlsx or CSV."
 
 
-def read_rows(path: Path, options: Options) -> tuple[list[Row], str]:
-    """The rows of the file, and its separator, which is "" for a workbook."""
+def read_rows(path: Path, options: Options) -> list[Row]:
     if not path.is_file():
         problem = f"'{path}' is a folder" if path.is_dir() else f"there is no file '{path}'"
         raise ValueError(f"{problem}. Check the spelling, or give the file's full path.")
@@ -37,13 +36,13 @@ def read_rows(path: Path, options: Options) -> tuple[list[Row], str]:
     except OSError as error:
         raise ValueError(f"cannot open '{path}': {error.strerror}. Close any program using it.") from None
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _read_workbook(data, options), ""
+        return _read_workbook(data, options)
     if options.sheet is not None:
         raise ValueError("this is a text file, which has no sheets. Leave out sheet=.")
     lines = _decode(data, options).split("\n")
     del data
     if any(line.lower().startswith("@relation") for line in lines[: 5 * SAMPLE]):
-        return _read_arff(lines, options), ""
+        return _read_arff(lines, options)
     return split_lines(lines, options)
 
 
@@ -75,8 +74,8 @@ def _decode(data: bytes, options: Options) -> str:
         )
     if re.match(r"[\ufeff\s]*(<!doc|<html|<\?xml|%pdf|\[?\{)", text, re.IGNORECASE):
         raise ValueError("this is a web page, XML, JSON or PDF, not a table. Download or export it as CSV.")
-    text = text.replace("\ufeff", "")  # files that were joined have a mark each
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    # Files that were joined have a byte order mark each.
+    return re.sub(r"\r\r\n|\r\n?", "\n", text.replace("\ufeff", ""))
 
 
 def _read_arff(lines: list[str], options: Options) -> list[Row]:

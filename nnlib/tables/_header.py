@@ -13,12 +13,8 @@ class Evidence(NamedTuple):
     """How a row's cells compare with the rest of their columns."""
 
     over_numbers: int  # words that stand over numbers
-    over_words: int  # words that occur nowhere else, over words that repeat
     as_data: int  # numbers over numbers, and words that occur again
-
-    @property
-    def score(self) -> int:
-        return self.over_numbers + self.over_words - self.as_data
+    score: int  # words over numbers, and new words over words that repeat, less as_data
 
 
 def find_header(rows: list[Row], width: int, options: Options) -> Row | None:
@@ -27,11 +23,9 @@ def find_header(rows: list[Row], width: int, options: Options) -> Row | None:
     usual = sorted(len(row.filled) for row in sample)[len(sample) // 2]
     candidates = [row for row in sample[:30] if len(row.filled) > usual / 2 or row.line in options.keep_lines]
     first = candidates[0] if candidates else sample[0]
-    header, sure = None, False
-    if options.header is not False:
-        header, sure = _guess(candidates, sample, width, options)
-    if options.header is not None:
-        return (header or first) if options.header else None
+    header, sure = _guess(candidates, sample, width, options)
+    if options.header:
+        return header or first
     if header is None:
         options.notes.append(f"Found no header, so line {first.line} is data. If not, pass header=True.")
     elif not sure:
@@ -66,7 +60,7 @@ def _guess(candidates: list[Row], sample: list[Row], width: int, options: Option
                 over_numbers.add(cell)
             elif len(column) - 1 < others:
                 over_words.add(cell)
-        return Evidence(len(over_numbers), len(over_words), as_data)
+        return Evidence(len(over_numbers), as_data, len(over_numbers) + len(over_words) - as_data)
 
     above_data = []
     for row in candidates:

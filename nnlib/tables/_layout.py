@@ -16,7 +16,7 @@ _SUMMARY = re.compile(r"(mean|average|median|count):?")  # these can be categori
 _RULE = re.compile(r"(?=.*\S{3})[-=_+:| ]+")
 
 
-def lay_out(rows: list[Row], separator: str, options: Options) -> Cells:
+def lay_out(rows: list[Row], options: Options) -> Cells:
     empty, skipped = {row.line for row in rows if not row.reach}, set(options.skip_lines)
     rows = [row for row in rows if row.line not in empty and row.line not in skipped]
 
@@ -41,7 +41,8 @@ def lay_out(rows: list[Row], separator: str, options: Options) -> Cells:
         _repair_header(rows, width, options)
         header, second = _two_row_header(rows, width, options)
         skip(second, "as the header's second row")
-    if header := header or find_header(rows, width, options):
+        header = header or find_header(rows, width, options)
+    if header:
         skip([row for row in rows if row.line < header.line], "above the header")
         rows.remove(header)
         names = [fold(cell) for cell in header.filled]
@@ -67,11 +68,11 @@ def lay_out(rows: list[Row], separator: str, options: Options) -> Cells:
         width = max(row.reach for row in [header, *rows])
     elif header and sum(row.reach > header.reach for row in rows) < len(rows) / 2:
         width = header.reach
-    _check_lengths(rows, width, separator, options)
+    _check_lengths(rows, width, options)
     top = header.cells if header else [""] * width
     margin = next(at for at in range(width) if top[at] or any(row.cells[at] for row in rows))
     if options.model_width and not header:
-        margin = 0 if separator else min(margin, max(0, width - options.model_width))  # they may be gaps
+        margin = 0 if options.cut_at else min(margin, max(0, width - options.model_width))  # they may be gaps
     if margin:
         options.notes.append(f"Skipped {counted(margin, 'empty column')} on the left; count from the next.")
     return Cells(rows, column_names(top[margin:width], options.notes), margin, header is not None)
@@ -136,28 +137,27 @@ def _is_comment(row: Row, width: int) -> bool:
 
 def _remarks(rows: list[Row], width: int, empty: set[int], options: Options) -> list[Row]:
     """The rows at the start of this list that speak about the table and are not part of it."""
-    found = []
+    # One word can be a whole row: a new one with gaps, or an unticked one in a list of two columns.
+    one_word_is_data = options.model_width or width == 2 and options.blank_label is not None
     for index, row in enumerate(rows[:-1][:30]):
         text = next((cell for cell in row.cells if _TOTAL.fullmatch(fold(cell))), row.filled[0])
         column = row.cells.index(text)
-        if not is_word(text) or any(
-            other.cells[column : column + 1] == [text] for other in rows[index + 1 :]
-        ):
-            break
+        repeats = (other.cells[column : column + 1] == [text] for other in rows[index + 1 :])
+        if not is_word(text) or any(repeats):
+            return rows[:index]
         if row.fits(width):
-            alone = len(row.filled) == 1 < width and (" " in text or not options.model_width)
+            alone = len(row.filled) == 1 < width and (" " in text or not one_word_is_data)
         else:
             set_apart = row.line - 1 in empty or re.match(r"\*|[^:]+:( |$)", text) is not None
             alone = len(row.filled) == 1 or set_apart and sum(map(is_number, row.cells)) < 2
         summary = "" in row.cells[:width] or column == 0 and not options.model_width
         total = _TOTAL.fullmatch(fold(text)) or summary and _SUMMARY.fullmatch(fold(text))
         if not (alone or row.line > rows[-1].line and total and sum(map(is_word, row.cells)) == 1):
-            break
-        found.append(row)
-    return found
+            return rows[:index]
+    return rows[:-1][:30]
 
 
-def _check_lengths(rows: list[Row], width: int, separator: str, options: Options) -> None:
+def _check_lengths(rows: list[Row], width: int, options: Options) -> None:
     wrong, spare = [row for row in rows if not row.fits(width)], 0
     usual, count = Counter(row.size for row in rows).most_common(1)[0]
     if not wrong and len(rows) / 2 < count < len(rows):
@@ -170,5 +170,5 @@ def _check_lengths(rows: list[Row], width: int, separator: str, options: Options
             f"line {lines[0]} has {counted(wrong[0].size - spare, 'cell')}, but the table has "
             f"{counted(width, 'column')}. Correct {on_lines(lines)} (a value that holds a separator needs "
             f"quotes), or {options.adding('skip_lines', *lines[:20])}."
-            + (f" If {separator!r} is not what separates the cells, set separator=." if separator else "")
+            + (options.cut_at and f" If {options.cut_at!r} is not what separates the cells, set separator=.")
         )

@@ -7,16 +7,17 @@ import pandas as pd
 from nnlib.tables._cells import is_number, is_word
 from nnlib.tables._names import match_name, position_in
 from nnlib.tables._options import Options
+from nnlib.tables._rows import Cells
 from nnlib.tables._values import ColumnReader
 from nnlib.tables._wording import counted, listed, on_lines, quoted
 
 
-def model_features(cells: pd.DataFrame, chosen: list[str], reader: ColumnReader) -> dict[str, pd.Series]:
+def model_features(cells: Cells, chosen: list[str], reader: ColumnReader) -> dict[str, pd.Series]:
     """Give each chosen column the model's name and kind, and say which values the model does not know."""
     options, features = reader.options, {}
     for column, name, source in zip(options.model_columns, options.model_names or chosen, chosen):
         numeric = column.kind == "number"
-        features[name] = reader.measurements(source) if numeric else reader.known(cells[source], column)
+        features[name] = reader.feature(source) if numeric else reader.known(cells[source], column)
         if column.categories and (unknown := column.unknown(features[name])):
             slips = [f" Does {quoted(word)} mean {meant!r}?" for word, meant in unknown.items() if meant]
             options.notes.append(
@@ -28,7 +29,7 @@ def model_features(cells: pd.DataFrame, chosen: list[str], reader: ColumnReader)
     return features
 
 
-def match_columns(cells: pd.DataFrame, offered: list[str], options: Options) -> list[str]:
+def match_columns(cells: Cells, offered: list[str], options: Options) -> list[str]:
     """For each of the model's columns in turn, the one among `offered` that holds it."""
     names, width = options.model_names, options.model_width
     positions = [position for name in names if (position := position_in(name)) is not None]
@@ -48,7 +49,7 @@ def match_columns(cells: pd.DataFrame, offered: list[str], options: Options) -> 
     return chosen
 
 
-def _among_more(cells: pd.DataFrame, offered: list[str], positions: list[int], options: Options) -> list[str]:
+def _among_more(cells: Cells, offered: list[str], positions: list[int], options: Options) -> list[str]:
     """With no names to go by, accept spare columns only where there is one way to tell which they are."""
     width, sample = options.model_width, cells.sample
     spare = list(range(width, len(cells.names)))

@@ -12,7 +12,7 @@ class Options(SimpleNamespace):
     """The arguments of `read_table`, with a list wherever one value may stand for several."""
 
     def __init__(self, **arguments: Any) -> None:
-        super().__init__(**arguments, notes=[])
+        super().__init__(**arguments, notes=[], cut_at="")  # cut_at: the separator that was used, if any
         if self.like is not None and not hasattr(self.like, "columns_"):
             raise ValueError(
                 "like= takes a fitted Classifier. Call .fit first, or give a search's .best_estimator_."

@@ -62,8 +62,8 @@ class Table:
         row : int
             A position in `features` and `labels`, counted from 0.
         """
-        name, cells = self._identifier, self._cells
-        return f"line {cells.lines[row]}" + (f" ({name} {cells[name].iloc[row]})" if name else "")
+        value = self._identifier and self._cells[self._identifier].iloc[row]
+        return f"line {self._cells.lines[row]}" + (f" ({self._identifier} {value})" if value else "")
 
     def __repr__(self) -> str:
         rows, columns = self.features.shape
@@ -153,9 +153,7 @@ def read_table(
 
 
 def _read(path: Path, options: Options) -> Table:
-    rows, separator = read_rows(path, options)
-    cells = lay_out(rows, separator, options)
-    del rows
+    cells = lay_out(read_rows(path, options), options)
     label = None if options.label is None else find(cells.names, options.label, "label")
     ignored = {find(cells.names, column, "ignore") for column in options.ignore}
     as_text = {find(cells.names, column, "categorical") for column in options.categorical}
@@ -164,7 +162,7 @@ def _read(path: Path, options: Options) -> Table:
         raise ValueError(f"{label!r} is both the label and in ignore=. Take it out of one of them.")
     offered = [name for name in cells.names if name != label and name not in ignored]
 
-    reader, labels = ColumnReader(cells, separator, options), None
+    reader, labels = ColumnReader(cells, options), None
     if label is not None:
         column = reader.labels(cells[label], trusted=label in as_text or options.like is not None)
         labels = column.to_numpy(copy=True)

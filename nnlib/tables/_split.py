@@ -21,16 +21,16 @@ _BETWEEN_SPACES = {
 _IN_SINGLE_QUOTES = re.compile(r"(^|[,;\t|]) ?'[^'\n]*'($|[,;\t|])", re.MULTILINE)
 
 
-def split_lines(lines: list[str], options: Options) -> tuple[list[Row], str]:
+def split_lines(lines: list[str], options: Options) -> list[Row]:
     if not any(line.strip(",;| \t") for line in lines):
-        return [], ""
+        return []
     separator = options.separator
     if hint := re.fullmatch(r'"?sep=(.)"?[,;]*', lines[0], re.IGNORECASE):  # Excel's own convention
         lines[0], separator = "", separator or hint[1]
     for number in options.skip_lines:
         lines[number - 1 : number] = [""]
     lines.append("")  # so that a quote which is left open on the last line runs on, and is noticed
-    separator = separator or _guess_separator(lines, options)
+    options.cut_at = separator = separator or _guess_separator(lines, options)
 
     rows = list(_cut(lines, separator, options))
     if separator in _BETWEEN_SPACES:
@@ -39,7 +39,7 @@ def split_lines(lines: list[str], options: Options) -> tuple[list[Row], str]:
         options.notes.append(f"A cell in quotes runs on from {on_lines(joined)}, and was read as one cell.")
     if separator == "\t" and options.separator is None:
         _close_doubled_tabs(rows, options)
-    return rows, separator
+    return rows
 
 
 def _unquote(cell: str) -> str:

@@ -27,23 +27,23 @@ _INFINITY = re.compile(r"[-+−]?(inf|infinity|∞)", re.IGNORECASE)
 class ColumnReader:
     """Reads the columns of one file, which share a way of writing numbers and gaps."""
 
-    def __init__(self, cells: Cells, separator: str, options: Options) -> None:
+    def __init__(self, cells: Cells, options: Options) -> None:
         self.cells, self.options, self.note = cells, options, options.notes.append
         self.gaps = {"", *(gap.strip() for gap in options.gaps or [])}
         marks = Counter(x.mark for x in map(parse_number, set().union(*cells.sample.values())) if x)
         # Semicolons separate cells mainly where the comma is taken, as the decimal mark.
-        self.likely_comma = marks[","] > marks["."] or separator == ";" and not marks["."]
+        self.likely_comma = marks[","] > marks["."] or options.cut_at == ";" and not marks["."]
         self.has_commas = marks[","] > 0
 
     def feature(self, name: str) -> pd.Series:
-        """Measurements or categories, whichever the column holds."""
+        """Measurements or categories, whichever the column holds. New rows must hold measurements here."""
         if (values := self._plain(name)) is None:
             numbers, words = self._parse(column := self.cells[name])
             if words:
                 return self._with_words(column, numbers, words)
             values = self._convert(column, numbers)
         long = values[values.abs() >= 2**53]
-        if len(long) and self.cells[name][long.index].nunique() > long.nunique():
+        if not self.options.like and len(long) and self.cells[name][long.index].nunique() > long.nunique():
             self.note(f"{name!r} has too many digits to tell its numbers apart, so they are categories.")
             return self.categories(self.cells[name])
         if code := next((cell for cell in self.cells.sample[name] if re.fullmatch(r"0\d{2,14}", cell)), None):
@@ -63,7 +63,8 @@ class ColumnReader:
         codes = len(words) > FEW and wordy > numeric / 10
         with_units = distinct > FEW and all(map(parse_number, words)) and any(" " in word for word in words)
         slips = with_units or not codes and (numeric >= wordy or len(numbers) > max(FEW, len(words)))
-        if slips and not (grades and distinct <= FEW and not any(map(_INFINITY.fullmatch, words))):
+        few_grades = grades and distinct <= FEW and not any(map(_INFINITY.fullmatch, words))
+        if self.options.like or slips and not few_grades:
             raise self._stray(column, words)
         if numbers:
             self.note(
@@ -71,14 +72,6 @@ class ColumnReader:
                 f"categories. If those words mark gaps, {self.options.adding('gaps', *words[:3])}."
             )
         return self.categories(column)
-
-    def measurements(self, name: str) -> pd.Series:
-        if (plain := self._plain(name)) is not None:
-            return plain
-        numbers, words = self._parse(column := self.cells[name])
-        if words:
-            raise self._stray(column, words)
-        return self._convert(column, numbers)
 
     def categories(self, column: pd.Series, known: tuple[str, ...] | None = None) -> pd.Series:
         """Words, with NaN for a gap. Given `known` categories, those are never gaps and nothing is merged."""
@@ -117,6 +110,8 @@ class ColumnReader:
         labels = self.known(column, Column(name, "category", classes)) if as_text else self.categories(column)
         if (labels := labels.dropna()).empty:
             raise ValueError(f"the label column {name!r} has no values. Choose another, or leave out label=.")
+        if classes and isinstance(classes[0], np.bool_):
+            labels = labels.map(loose)  # TRUE and FALSE become 1 and 0, which equal the model's classes
         if labels.nunique() == 1 and (column == "").any():
             other = "no" if loose(labels.iloc[0]) != "no" else "yes"
             self.note(
@@ -127,7 +122,7 @@ class ColumnReader:
         bare = all(not number.unit and cell[-1] not in ")-" for cell, number in numbers.items())
         if bare and len(numbers) == labels.nunique() and not as_text:
             values = self._convert(labels, numbers)
-            twins = labels[values.isin(values[~labels.duplicated()].loc[pd.Series.duplicated])].unique()
+            twins = labels[labels.groupby(values).transform("nunique") > 1].unique()
             whole = ((values % 1 == 0) & (values.abs() < 2**53)).all()
             if whole and (options.merge_spellings or not len(twins)):
                 labels = values.astype(np.int64)
@@ -146,7 +141,7 @@ class ColumnReader:
             raise ValueError(
                 f"the label column {name!r} looks like {'a measurement' if numbers else 'names or free text'}"
                 f", not classes: it has {counted(len(counts), 'different value')}, such as "
-                f"{listed(map(str, labels.unique()[:3]))}. Choose a column of classes, or group the values "
+                f"{listed(labels.unique()[:3])}. Choose a column of classes, or group the values "
                 f"into bands. If each is a class, {self.options.adding('categorical', name)}."
             )
         lone = labels[labels.isin(counts.index[counts == 1])]
@@ -157,9 +152,7 @@ class ColumnReader:
             self.note(f"The labels mix numbers with {listed(words, 3)}, and each is a class. {advice}")
         elif len(labels) > FEW and 0 < len(lone) <= 3:
             advice = f"If that is not data, {self.options.adding('skip_lines', *lone.index.tolist())}."
-            self.note(
-                f"No other row has the class of {on_lines(lone.index)}, {listed(map(str, lone))}. {advice}"
-            )
+            self.note(f"No other row has the class of {on_lines(lone.index)}, {listed(lone)}. {advice}")
 
     def _plain(self, name: str) -> pd.Series | None:
         """The quick way, for the usual column that holds nothing but gaps and numbers such as 5.1 or 5,1."""
@@ -223,10 +216,9 @@ class ColumnReader:
         return column.map(values).astype(float)
 
     def _note_code(self, name: str, cell: str, value: float) -> None:
-        advice = f" If the values are codes, {self.options.adding('categorical', name)}."
-        self.note(
-            f"In {name!r}, read {cell!r} as the number {value:.15g}.{'' if self.options.like else advice}"
-        )
+        read = f"In {name!r}, read {cell!r} as the number {value:.15g}."
+        advice = f"If the values are codes, {self.options.adding('categorical', name)}."
+        self.note(read if self.options.like else f"{read} {advice}")
 
     def _note_merged(self, name: str, what: str) -> None:
         self.note(f"In {name!r}, merged {what}. To keep them apart, pass merge_spellings=False.")

@@ -13,8 +13,8 @@ def _joined(items: Sequence[str], most: int) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def listed(texts: Iterable[str], most: int = 8) -> str:
-    return _joined([quoted(text) for text in texts], most)
+def listed(values: Iterable[object], most: int = 8) -> str:
+    return _joined([quoted(str(value)) for value in values], most)
 
 
 def on_lines(numbers: Iterable[int]) -> str:

@@ -53,3 +53,8 @@ def test_a_row_is_found_by_its_line_and_identifier(read, model):
     assert [table.where(0), table.where(1)] == ["line 4 (Name Rex)", "line 7 (Name Bo)"]
     assert read(NEW, like=model).where(2) == "line 7 (Id 9)"
     assert read("size,kind\n1.5,a\n2.5,b\n", "kind").where(1) == "line 3"
+
+
+def test_a_row_whose_identifier_is_blank_is_found_by_its_line_alone(read):
+    table = read("Id,size,kind\n5,1.5,a\n,2.5,b\n7,3.5,a\n", "kind")
+    assert [table.where(0), table.where(1)] == ["line 2 (Id 5)", "line 3"]

@@ -271,3 +271,8 @@ def test_notes_are_short_and_hold_no_path(read, tmp_path):
     notes = read(with_labels(["a", "b", "?"] * 2000), "kind").notes
     assert notes[1] == "Left out 2000 rows with no label (lines 4, 7, 10, 13, 16 and 1995 more)."
     assert tmp_path.name not in " ".join(notes)
+
+
+def test_unticked_rows_at_the_end_of_a_list_are_not_footnotes(read):
+    table = read("colour,kind\nred,x\nblue,\nred,x\ngreen,\n", "kind", blank_label="no")
+    assert (table.labels.tolist(), table.notes) == (["x", "no", "x", "no"], [])

@@ -198,3 +198,16 @@ def test_a_category_that_the_model_knows_is_never_a_gap(read):
 def test_a_first_row_unlike_the_rest_is_data_if_the_model_knows_its_words(read, fit):
     model = fit("p,q,kind\n" + "Yes,Yes,a\nNo,No,b\n" * 3, "kind")
     assert len(read("p,q\nYes,Yes\n" + "No,No\n" * 5, like=model).features) == 6
+
+
+def test_a_model_trained_on_booleans_is_scored_on_a_file_of_true_and_false(read):
+    model = Classifier(random_state=0).fit(pd.DataFrame({"x": [1.5, 9.5]}), [True, False])
+    new = read("x,kind\n1.5,TRUE\n9.5,FALSE\n9.5,True\n1.5,true\n", "kind", like=model)
+    assert model.score(new.features, new.labels) == 0.75
+
+
+def test_new_rows_never_turn_measurements_into_categories(read, fit):
+    model = fit("x,kind\n" + "0.5,a\n9.5,b\n" * 5, "kind")
+    assert read(f"x\n{10**18}\n{10**18 + 1}\n", like=model).features["x"].tolist() == [1e18, 1e18]
+    with pytest.raises(ValueError, match="line 4: 'more' is not a finite number"):
+        read("x\n2\n4\nmore\n", like=model)
