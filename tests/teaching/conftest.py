@@ -9,6 +9,7 @@ from tests.teaching.made_up import ORIGINALS, quiz, run, save
 @pytest.fixture(scope="session")
 def empty(tmp_path_factory):
     """A course with the quiz alone."""
+    pytest.importorskip("nbgrader", reason="grading needs nbgrader, from the extra `teach`")
     course = tmp_path_factory.mktemp("empty") / "course"
     save(course / ".nnlib.json", json.dumps({"copied": [path.stem for path in ORIGINALS]}).encode())
     save(course / "source/quiz/quiz.ipynb", quiz())

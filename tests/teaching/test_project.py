@@ -42,7 +42,6 @@ def test_a_split_that_cannot_serve_is_refused(share, message):
 
 @pytest.mark.extra
 def test_assign_releases_the_training_rows_and_nothing_else(course):
-    pytest.importorskip("nbgrader")
     source, release = course / "source/quiz", course / "release/quiz"
     own_table(source / "mine.csv")
     (source / "project.toml").write_text('table = "mine.csv"\nlabel = "sort"')
