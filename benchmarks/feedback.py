@@ -57,7 +57,7 @@ def _set_on_a_faulty_line(answer: Answer) -> set[str]:
     return {
         name
         for node in faulty
-        for name in re.findall(r"\w+", re.split(r"=|\.|\[|return", ast.unparse(node))[0])
+        for name in re.findall(r"\w+", re.split(r"=|\.|\[|\w+\(|return", ast.unparse(node))[0])
     }
 
 

@@ -106,6 +106,10 @@ def _changes(node: ast.AST, variables: Sequence[str], numbers: Sequence[float]) 
             yield f"{name} = {name} {_sign(node)} {_text(value)}", "what it changes in place"
         case ast.Assign([target], value):
             yield from ((f"{ast.unparse(target)} {sign}= {_text(value)}", "the operator") for sign in "+-*")
+        case ast.Break() | ast.Continue():
+            yield "continue" if isinstance(node, ast.Break) else "break", "whether the loop should go on"
+        case ast.If(test, body, []) if len(body) == 1:
+            yield f"while {_text(test)}: {ast.unparse(body[0])}", "whether once is enough"
         case ast.Compare(left, [_], [right]):
             for sign in "<", "<=", ">", ">=", "==", "!=":
                 yield f"({_text(left)} {sign} {_text(right)})", "the comparison"
@@ -121,7 +125,8 @@ def _changes(node: ast.AST, variables: Sequence[str], numbers: Sequence[float]) 
                 yield f"({number})", "the number"
             yield from ((name, "the number") for name in variables)
         case ast.Name(name):
-            yield from ((other, "which variable it uses") for other in variables if name in variables)
+            is_replaceable = name in variables or name.startswith("sigmoid")  # It may have been passed in.
+            yield from ((other, "which variable it uses") for other in variables if is_replaceable)
             yield from ((other, "which function it calls") for other in _alike(name))
         case ast.Attribute(value, "T"):
             yield _text(value), "which way round the rows and columns are"
@@ -141,6 +146,8 @@ def _additions(node: ast.AST, parent: ast.AST) -> Iterator[Rewrite]:
     match node:
         case ast.Expr(value) | ast.Assign(_, value):
             yield f"return {_text(value)}", "what becomes of the result"
+            for name in sorted(names_in(value)) if isinstance(node, ast.Expr) else []:
+                yield f"{name} = {_text(value)}", "what becomes of the result"
             if isinstance(value, ast.BinOp) and isinstance(node, ast.Expr):
                 yield f"{ast.unparse(value.left)} = {_text(value)}", "what becomes of the result"
         case ast.BinOp(left, _, right):
@@ -161,6 +168,8 @@ def _additions(node: ast.AST, parent: ast.AST) -> Iterator[Rewrite]:
                 yield f"{ast.unparse(function)[:-6]}insert(0, {given[0]})", "the order of the items"
     if _is_a_value(node, parent):
         yield f"(-{_text(node)})", "the sign"
+        if getattr(node, "attr", "") in {*_ALONG_AN_AXIS, "copy"}:
+            yield f"{_text(node)}()", "whether the method is called"
         yield f"{_text(node)}.T", "which way round the rows and columns are"
         if isinstance(parent, ast.Subscript | ast.Slice | ast.Call | ast.Compare):
             yield from ((f"({_text(node)} {sign} 1)", "whether it is off by one") for sign in "+-")
@@ -258,7 +267,8 @@ def _rewrites(definition: ast.AST, worked: ast.AST) -> Iterator[tuple[Any, int, 
         yield from ((node, ADD, *addition) for addition in _additions(node, parent))
         if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.If | ast.Break):
             yield node, ADD, "pass", "whether it is needed"
-        if _is_a_value(node, parent):
+        # Giving a loop other things to go through can make up for a fault in its body.
+        if _is_a_value(node, parent) and not isinstance(parent, ast.For):
             own = _text(node)
             yield from ((node, STEP, before + own + after, "what is missing") for before, after in steps)
             # A piece that drops the learner's variables would mend anything, and blame the last line.
@@ -280,7 +290,7 @@ def edits(source: str, worked: ast.AST) -> list[Edit]:
 
     for definition in reversed(ast.parse(source).body):
         for node, boldness, text, kind in _rewrites(definition, worked):
-            if text.strip("()") != ast.unparse(node).strip("()"):
+            if text not in (ast.unparse(node), _text(node)):
                 found.append(Edit(boldness, node.lineno, kind, *span(node), text))
         for node in [definition, *(part for part, _ in _parts(definition))]:
             block = getattr(node, "body", None)

@@ -71,6 +71,38 @@ def test_one_slip_gets_its_line_and_its_kind(slip, old, new, line, kind):
     assert verdict.line == line and f"\n{line}\nLook at {kind}." in verdict.message
 
 
+LOOPS = """
+def my_spread(table, weights):
+    total = table[:, 0].copy()
+    cubes = []
+    while len(cubes) < len(weights):
+        cubes.append((table - table.mean(axis=0))[:, len(cubes)] ** 3)
+    for cube, weight in [(None, None), *zip(cubes, weights)]:
+        if cube is None:
+            continue
+        total = np.add(total, weight * cube)
+    return total
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind"),
+    [
+        ("copy()", "copy", "whether the method is called"),
+        ("while", "if", "whether once is enough"),
+        ("total = np.add", "np.add", "what becomes of the result"),
+    ],
+)
+def test_a_slip_of_python_rather_than_of_arithmetic_is_found(slip, old, new, kind):
+    assert slip(RIGHT, LOOPS).status == "correct"
+    verdict = slip(RIGHT, LOOPS.replace(old, new))
+    assert new in verdict.line and f"Look at {kind}." in verdict.message
+
+
+def test_a_break_that_should_be_a_continue_is_among_the_lines_named(slip):
+    assert "\nbreak\n" in slip(RIGHT, LOOPS.replace("continue", "break")).message
+
+
 def test_the_repair_is_kept_for_the_next_hint_and_does_not_use_one_up(slip):
     assert "table - middle" not in slip("table - middle", "table + middle").message
     assert "-     apart = table + middle\n+     apart = table - middle" in hint(SPREAD.name).message
