@@ -121,3 +121,9 @@ def test_a_confusion_matrix_has_the_true_classes_down_the_side():
     ax = plots.confusion(nnlib.confusion_matrix(["a", "a"], ["b", "b"]), ["a", "b"]).ax
     (count,) = [text for text in ax.texts if text.get_text() == "2"]
     assert (count.get_position(), ax.get_ylabel()) == ((1, 0), "true class")
+
+
+def test_a_class_with_no_rows_is_left_out_of_the_legend():
+    wine = nnlib.load_wine().columns("alcohol", "hue")
+    (legend,) = plots.scatter(wine.rows(wine.labels != "cultivar 2")).legends
+    assert [text.get_text() for text in legend.get_texts()] == ["cultivar 1", "cultivar 3"]
