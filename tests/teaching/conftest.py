@@ -2,8 +2,7 @@ import json
 import shutil
 
 import pytest
-
-from tests.teaching.made_up import ORIGINALS, quiz, run, save
+from made_up import ORIGINALS, quiz, run, save
 
 
 @pytest.fixture(scope="session")

@@ -6,9 +6,9 @@ import shutil
 import zipfile
 
 import pytest
+from made_up import contents, quiz, run, save
 
 from benchmarks._made_up_class import zipped
-from tests.teaching.made_up import contents, quiz, run, save
 
 pytestmark = pytest.mark.extra
 pytest.importorskip("nbgrader", reason="grading needs nbgrader, from the extra `teach`")

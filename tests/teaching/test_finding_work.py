@@ -8,11 +8,11 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from made_up import ORIGINALS, cell, hand_in, read, run, work
 from nbformat import v4
 
 from benchmarks._a2_answers import ANSWERS
 from benchmarks._made_up_class import zipped
-from tests.teaching.made_up import ORIGINALS, cell, hand_in, read, run, work
 
 pytestmark = pytest.mark.extra
 pytest.importorskip("nbgrader", reason="grading needs nbgrader, from the extra `teach`")

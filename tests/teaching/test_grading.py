@@ -14,9 +14,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from nbformat import v4
-
-from tests.teaching.made_up import (
+from made_up import (
     HIDDEN,
     ORIGINALS,
     RIGHT,
@@ -33,6 +31,7 @@ from tests.teaching.made_up import (
     save,
     work,
 )
+from nbformat import v4
 
 pytestmark = [pytest.mark.extra, pytest.mark.slow]
 api = pytest.importorskip("nbgrader.api", reason="grading needs nbgrader, from the extra `teach`")

@@ -6,9 +6,8 @@ import re
 from copy import deepcopy
 
 import pytest
+from made_up import ORIGINALS, marked, read
 from nbformat import v4
-
-from tests.teaching.made_up import ORIGINALS, marked, read
 
 pytestmark = pytest.mark.extra
 pytest.importorskip("nbgrader", reason="grading needs nbgrader, from the extra `teach`")

@@ -6,10 +6,10 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
+from made_up import ORIGINALS, cell, read, run
 
 import nnlib
 from nnlib.teaching import split_table
-from tests.teaching.made_up import ORIGINALS, cell, read, run
 
 
 def own_table(path, rows=900):
