@@ -42,6 +42,18 @@ def compare_outputs(cell, new, stored, compare=nbval.plugin.IPyNbCell.compare_ou
     return same
 
 
+def collect_cells(lesson, collect=nbval.plugin.IPyNbFile.collect):
+    yield from (cells := list(collect(lesson)))
+    if lesson.config.option.again and lesson.path.parent.name != "assignments":
+        from tools.again import further_cells
+
+        yield from further_cells(lesson, cells)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--again", action="store_true", help="run each lesson's challenge, and its cells again")
+
+
 @pytest.fixture(autouse=True)
 def names_for_examples(doctest_namespace):
     """The examples in docstrings begin where a lesson's first cell ends."""
@@ -57,4 +69,5 @@ def pytest_configure(config):
     import matplotlib.font_manager  # noqa: F401
 
     nbval.plugin.IPyNbCell.compare_outputs = compare_outputs
+    nbval.plugin.IPyNbFile.collect = collect_cells
     nbval.kernel.start_new_kernel = start_kernel

@@ -1,6 +1,7 @@
 """A changed number, a changed curve, an unrun cell and outdated prose must each be noticed."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from nnlib import plots
 from tools import notebook_text
 from tools.prose import loose_quotes
-from tools.refresh import NOTEBOOKS, refresh
+from tools.refresh import NOTEBOOKS, refresh, run
 from tools.stored import faults
 
 CELLS = [
@@ -31,6 +32,26 @@ def stored(tmp_path_factory):
     return path
 
 
+def nbval_report(path, *options):
+    """With the project's own settings, so that this is the check that the lessons get."""
+    shutil.copytree(NOTEBOOKS.parent / "tools", path.parent / "tools")
+    for name in "pyproject.toml", "conftest.py":
+        shutil.copy(NOTEBOOKS.parent / name, path.parent)
+    command = [sys.executable, "-m", "pytest", path.name, "-q", "--color=no", *options]
+    return subprocess.run(command, cwd=path.parent, capture_output=True, text=True).stdout
+
+
+@pytest.mark.slow
+def test_a_second_run_notices_a_reused_name_a_change_in_place_and_a_broken_challenge(tmp_path):
+    sources = ["size = 1", "size", "size = 2", "pixels = [16]", "pixels[0] /= 16\npixels"]
+    path = tmp_path / "02_neuron.ipynb"  # whose challenge needs names that these cells lack
+    notebook = new_notebook(cells=[new_code_cell(source) for source in sources])
+    run(notebook, tmp_path)
+    nbformat.write(notebook, path)
+    failed = re.findall(r"FAILED 02_neuron.ipynb::(Challenge|Cell \d again)", nbval_report(path, "--again"))
+    assert failed == ["Challenge", "Cell 4 again", "Cell 1 again"]
+
+
 def test_nbval_fails_a_changed_number_and_a_changed_curve_but_not_other_picture_bytes(stored, tmp_path):
     notebook = nbformat.read(stored, as_version=4)
     *_, number, curve = notebook.cells
@@ -41,13 +62,8 @@ def test_nbval_fails_a_changed_number_and_a_changed_curve_but_not_other_picture_
         notebook.cells.append(
             new_code_cell(cell.source.replace(old, new), outputs=cell.outputs, execution_count=9)
         )
-    # The project's own settings, so that this is the check that the lessons get.
-    for name in "pyproject.toml", "conftest.py", "tools/figure_check.py", "tools/__init__.py":
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        shutil.copy(NOTEBOOKS.parent / name, tmp_path / name)
     nbformat.write(notebook, tmp_path / "lesson.ipynb")
-    command = [sys.executable, "-m", "pytest", "lesson.ipynb", "-q", "--color=no"]
-    report = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    report = nbval_report(tmp_path / "lesson.ipynb")
     assert report.startswith("....FF"), report
     (pictures,) = (tmp_path / "build" / "figures").iterdir()
     assert pictures.name == "lesson-cell-5.png" and str(pictures) in report

@@ -1,0 +1,23 @@
+"""What `pytest --again` adds to nbval's run of a lesson: its challenge, and each compared cell once more."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from nbformat.v4 import new_code_cell
+from nbval.plugin import IPyNbCell, IPyNbFile
+
+from nnlib.exercises import Challenge, catalogue
+from tools.stored import exempt_cells
+
+
+def further_cells(lesson: IPyNbFile, first: list[IPyNbCell]) -> Iterator[IPyNbCell]:
+    (challenge,) = [exercise for exercise in catalogue()[lesson.path.stem] if isinstance(exercise, Challenge)]
+    # Only a warning gets past %%capture, and this cell is stored with no output.
+    source = f"%%capture --no-stderr\nexec({challenge.solution!r}, dict(globals()))"
+    cell, options = new_code_cell(source, execution_count=1), defaultdict(bool, check=True)
+    yield IPyNbCell.from_parent(lesson, name="Challenge", cell_num=len(first), cell=cell, options=options)
+    # Backwards, or each cell would find the names that it needs freshly set by the cell before.
+    for item in reversed(first):
+        if item.cell not in exempt_cells(lesson.nb):
+            same = {"cell_num": item.cell_num, "cell": item.cell, "options": item.options}
+            yield IPyNbCell.from_parent(lesson, name=f"{item.name} again", **same)
