@@ -68,8 +68,9 @@ def scatter(
     if labelled:
         for name, (colour, marker) in zip(dataset.classes, _styles(dataset.classes)):
             x, y = points[dataset.labels == name].T
-            if len(x):  # A class with no rows keeps its colour, and stays out of the legend.
-                legend(ax, [ax.scatter(x, y, c=colour, marker=marker, zorder=3, **style)], [str(name)])
+            dots = ax.scatter(x, y, c=colour, marker=marker, zorder=3, **style)
+            if len(x):
+                legend(ax, [dots], [str(name)])
     else:
         ax.scatter(points[:, 0], points[:, 1], c="#777777", **style)
     if ringed is not None:
