@@ -14,7 +14,7 @@ from nnlib.activations import ACTIVATIONS
 from nnlib.experiments._recipe import Recipe
 from nnlib.losses import _LOSSES
 from nnlib.network import _starting_weights
-from nnlib.optimizers import _OPTIMIZERS
+from nnlib.optimizers import _OPTIMIZERS, step_layers
 
 
 class StackedNetworks:
@@ -65,10 +65,13 @@ class StackedNetworks:
         is_sigmoid = self.activation == ACTIVATIONS["sigmoid"]
         return outputs * (1 - outputs) if is_sigmoid else self.activation.slope(sums)
 
-    def step(self, inputs: Array, expecteds: Array, rates: Array) -> Array:
-        """Learn from one batch. Returns the outputs from before the step."""
+    def step(self, inputs: Array, expecteds: Array, rates: Any) -> Array:
+        """Learn from one batch, each network at its own rate. Returns the outputs from before the step."""
         sums, signals = self.forward(inputs)
         deltas = [self.loss.deltas(signals[-1], expecteds) / len(inputs)]
+        # A plain step is the slopes times the rate, and there are far fewer deltas to multiply than slopes.
+        if is_plain := self.model.optimizer == "sgd" and not self.model.weight_decay:
+            deltas[0] *= rates
         for layer in reversed(range(len(self.weights) - 1)):
             blame = self.product(deltas[0], self.weights[layer + 1].swapaxes(0, 1))
             deltas.insert(0, blame * self.slope(sums[layer], signals[layer + 1]))
@@ -77,11 +80,12 @@ class StackedNetworks:
             slopes = [slope + decay * weights for slope, weights in zip(slopes, self.weights)]
         slopes += [delta.sum(axis=0, keepdims=True) for delta, _ in zip(deltas, self.biases)]
         arrays = self.weights + self.biases
-        for place, slope in enumerate(slopes):
-            arrays[place], self.memories[place] = self.optimize(
-                arrays[place], slope, self.memories[place], rates
-            )
-        self.weights, self.biases = arrays[: len(sums)], arrays[len(sums) :]
+        if is_plain:
+            for array, step in zip(arrays, slopes):
+                array -= step
+        else:
+            arrays, self.memories = step_layers(arrays, slopes, self.memories, self.optimize, rates)
+            self.weights, self.biases = arrays[: len(sums)], arrays[len(sums) :]
         return signals[-1]
 
     def train_epoch(self, inputs: Array, expecteds: Array, epoch: int, record: bool) -> Array | float:
