@@ -74,7 +74,7 @@ def colab(python: str, lessons: list[str], scratch: Path) -> bool:
     after = set(_output(there, "-m", "pip", "list", "--format=freeze").split())
     print("The first cell added:", *sorted(after - before))
     print("It replaced:", *sorted(before - after) or ["nothing"])
-    return not faults and before < after and not any(pin.startswith("jupyterlab==") for pin in after)
+    return not faults and before < after and not any(pin.startswith("jupyterlab==") for pin in after - before)
 
 
 if __name__ == "__main__":
