@@ -1,25 +1,21 @@
 """Phrases for notes and errors, which stay short however large the file is."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 
 
 def quoted(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
-def _joined(items: Sequence[str], most: int) -> str:
+def listed(values: Iterable[object], most: int = 8, show: Callable[[str], str] = quoted) -> str:
+    items = [show(str(value)) for value in values]
     if len(items) > most:
-        items = [*items[:most], f"{len(items) - most} more"]
+        items[most:] = [f"{len(items) - most} more"]
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def listed(values: Iterable[object], most: int = 8) -> str:
-    return _joined([quoted(str(value)) for value in values], most)
-
-
-def on_lines(numbers: Iterable[int]) -> str:
-    items = [str(number) for number in numbers]
-    return ("line " if len(items) == 1 else "lines ") + _joined(items, 5)
+def on_lines(numbers: Collection[int]) -> str:
+    return ("line " if len(numbers) == 1 else "lines ") + listed(numbers, 5, show=str)
 
 
 def counted(count: int, noun: str) -> str:
