@@ -74,8 +74,8 @@ def _decode(data: bytes, options: Options) -> str:
         )
     if re.match(r"[\ufeff\s]*(<!doc|<html|<\?xml|%pdf|\[?\{)", text, re.IGNORECASE):
         raise ValueError("this is a web page, XML, JSON or PDF, not a table. Download or export it as CSV.")
-    # Files that were joined have a byte order mark each.
-    return re.sub(r"\r\r\n|\r\n?", "\n", text.replace("\ufeff", ""))
+    text = text.replace("\ufeff", "")  # files that were joined have a mark each
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _read_arff(lines: list[str], options: Options) -> list[Row]:

@@ -13,8 +13,12 @@ class Evidence(NamedTuple):
     """How a row's cells compare with the rest of their columns."""
 
     over_numbers: int  # words that stand over numbers
+    over_words: int  # words that occur nowhere else, over words that repeat
     as_data: int  # numbers over numbers, and words that occur again
-    score: int  # words over numbers, and new words over words that repeat, less as_data
+
+    @property
+    def score(self) -> int:
+        return self.over_numbers + self.over_words - self.as_data
 
 
 def find_header(rows: list[Row], width: int, options: Options) -> Row | None:
@@ -60,7 +64,7 @@ def _guess(candidates: list[Row], sample: list[Row], width: int, options: Option
                 over_numbers.add(cell)
             elif len(column) - 1 < others:
                 over_words.add(cell)
-        return Evidence(len(over_numbers), as_data, len(over_numbers) + len(over_words) - as_data)
+        return Evidence(len(over_numbers), len(over_words), as_data)
 
     above_data = []
     for row in candidates:

@@ -72,9 +72,12 @@ def reason_in_values(column: pd.Series, cells: Cells, options: Options) -> str |
         return IDENTIFIER
     in_order = rows >= 5 and ((steps > 0).all() or (steps < 0).all())
     seldom_repeats = distinct >= 0.9 * rows >= 18 and (is_first or named_so or distinct == rows >= 5 * FEW)
-    days = values.between(40_000, 50_000).all()  # a spreadsheet stores 2024-01-01 as 45292
-    if days or counts_up or in_order or seldom_repeats or _SURE_NAME.fullmatch(_words(name)):
-        doubt = "hold dates as a spreadsheet counts them" if days else "be a row number or an identifier"
-        advice = options.adding("ignore", name)
-        options.notes.append(f"Kept {name!r} as a measurement, though it may {doubt}. If so, {advice}.")
+    if values.between(40_000, 50_000).all():  # a spreadsheet stores 2024-01-01 as 45292
+        doubt = "it may hold dates as a spreadsheet counts them"
+    elif counts_up or in_order or seldom_repeats or _SURE_NAME.fullmatch(_words(name)):
+        doubt = "it may be a row number or an identifier"
+    else:
+        return None
+    advice = options.adding("ignore", name)
+    options.notes.append(f"Kept {name!r} as a measurement, though {doubt}. If so, {advice}.")
     return None
