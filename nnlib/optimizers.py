@@ -44,7 +44,7 @@ def adam_step(values: Array, slopes: Array, memory: Any, learning_rate: float) -
 
 
 def step_layers(
-    layers: list[Array], slopes: list[Array], memories: list[Any], step: Any, learning_rate: float
+    layers: list[Array], slopes: list[Array], memories: list[Any], step: Any, learning_rate: float | Array
 ) -> tuple[list[Array], list[Any]]:
     """Call the optimiser `step` for each layer, with that layer's own array, slopes and memory."""
     new_layers, new_memories = [], []

@@ -16,8 +16,9 @@ def further_cells(lesson: IPyNbFile, first: list[IPyNbCell]) -> Iterator[IPyNbCe
     source = f"%%capture --no-stderr\nexec({challenge.solution!r}, dict(globals()))"
     cell, options = new_code_cell(source, execution_count=1), defaultdict(bool, check=True)
     yield IPyNbCell.from_parent(lesson, name="Challenge", cell_num=len(first), cell=cell, options=options)
+    exempt = exempt_cells(lesson.nb)
     # Backwards, or each cell would find the names that it needs freshly set by the cell before.
     for item in reversed(first):
-        if item.cell not in exempt_cells(lesson.nb):
+        if item.cell not in exempt:
             same = {"cell_num": item.cell_num, "cell": item.cell, "options": item.options}
             yield IPyNbCell.from_parent(lesson, name=f"{item.name} again", **same)

@@ -146,10 +146,10 @@ def _additions(node: ast.AST, parent: ast.AST) -> Iterator[Rewrite]:
     match node:
         case ast.Expr(value) | ast.Assign(_, value):
             yield f"return {_text(value)}", "what becomes of the result"
-            for name in sorted(names_in(value)) if isinstance(node, ast.Expr) else []:
-                yield f"{name} = {_text(value)}", "what becomes of the result"
-            if isinstance(value, ast.BinOp) and isinstance(node, ast.Expr):
-                yield f"{ast.unparse(value.left)} = {_text(value)}", "what becomes of the result"
+            if isinstance(node, ast.Expr):
+                left = [ast.unparse(value.left)] if isinstance(value, ast.BinOp) else []
+                for target in [*sorted(names_in(value)), *left]:
+                    yield f"{target} = {_text(value)}", "what becomes of the result"
         case ast.BinOp(left, _, right):
             yield from ((_text(side), "whether it has a term too many") for side in (left, right))
         case ast.Subscript(value):

@@ -65,7 +65,7 @@ class StackedNetworks:
         is_sigmoid = self.activation == ACTIVATIONS["sigmoid"]
         return outputs * (1 - outputs) if is_sigmoid else self.activation.slope(sums)
 
-    def step(self, inputs: Array, expecteds: Array, rates: Any) -> Array:
+    def step(self, inputs: Array, expecteds: Array, rates: Array) -> Array:
         """Learn from one batch, each network at its own rate. Returns the outputs from before the step."""
         sums, signals = self.forward(inputs)
         deltas = [self.loss.deltas(signals[-1], expecteds) / len(inputs)]
