@@ -18,7 +18,7 @@ os.environ["NNLIB_ANSWERS"] = "off"
 # Importing it would run the command line.
 collect_ignore = ["nnlib/__main__.py"]
 # The search for examples imports every module. These have none, and most need the extra `teach`.
-teaching = Path(__file__).parent.glob("nnlib/teaching/*.py")
+teaching = Path(__file__).parent.glob("nnteach/*.py")
 collect_ignore += [str(path) for path in teaching if b">>>" not in path.read_bytes()]
 
 

@@ -24,8 +24,7 @@ SECTIONS = [
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; by default all")
-    # "crowd" is an older name.
-    sections = [name.replace("crowd", "repeat") for name in parser.parse_args().sections] or SECTIONS
+    sections = parser.parse_args().sections or SECTIONS
     if unknown := [name for name in sections if name not in SECTIONS]:
         parser.error(f"there is no section called {unknown[0]!r}. Choose from {', '.join(SECTIONS)}.")
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scikit-learn"))

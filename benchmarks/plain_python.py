@@ -1,4 +1,4 @@
-"""The book's network in lists and loops: the baseline for the crowd's speed."""
+"""The book's network in lists and loops: the baseline for the speed of `repeat`."""
 
 from math import exp
 

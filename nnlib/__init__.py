@@ -14,6 +14,7 @@ from nnlib.network import Network
 from nnlib.scaling import MinMaxScaler, StandardScaler
 from nnlib.splits import split
 
+__version__ = "0.3.0"
 __all__ = [
     "ACTIVATIONS",
     "Accuracy",

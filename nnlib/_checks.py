@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
-from functools import wraps
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
@@ -16,26 +15,6 @@ T = TypeVar("T")
 
 # No working network has a weight near this size; one that gets there has diverged.
 RUNAWAY = 1e8
-
-
-def also_called(**new_names: str) -> Callable[[Callable[..., T]], Callable[..., T]]:
-    """Let a function take a keyword by its older spelling too: `also_called(layers="layer_structure")`."""
-
-    def decorate(function: Callable[..., T]) -> Callable[..., T]:
-        @wraps(function)
-        def either_spelling(*arguments: Any, **keywords: Any) -> T:
-            return function(*arguments, **respelled(keywords, **new_names))
-
-        return either_spelling
-
-    return decorate
-
-
-def respelled(keywords: Mapping[str, T], **new_names: str) -> dict[str, T]:
-    for old, new in new_names.items():
-        if old in keywords and new in keywords:
-            raise ValueError(f"{old} is another name for {new}. Give only {new}.")
-    return {new_names.get(name, name): value for name, value in keywords.items()}
 
 
 def whole(value: Any, name: str, least: int = 1) -> int:

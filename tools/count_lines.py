@@ -1,10 +1,10 @@
-"""Count nnlib's lines of code, without blanks, comments or docstrings: `python -m tools.count_lines`."""
+"""Count the lines of code, without blanks, comments or docstrings: `python -m tools.count_lines`."""
 
 import ast
 from collections import Counter
 from pathlib import Path
 
-PACKAGE = Path(__file__).resolve().parent.parent / "nnlib"
+ROOT = Path(__file__).resolve().parent.parent
 
 
 def code_lines(source: str) -> int:
@@ -20,8 +20,12 @@ def code_lines(source: str) -> int:
 
 if __name__ == "__main__":
     counts: Counter[str] = Counter()
-    for path in sorted(PACKAGE.rglob("*.py")):
-        part = "*.py" if path.parent == PACKAGE else path.relative_to(PACKAGE).parts[0]
-        counts[part] += code_lines(path.read_text(encoding="utf-8"))
-    for part, count in [*counts.items(), ("all", counts.total())]:
-        print(f"{part:12}{count:6,}")
+    for package in "nnlib", "nntutor", "nnteach":
+        for path in sorted((ROOT / package).rglob("*.py")):
+            lines = code_lines(path.read_text(encoding="utf-8"))
+            counts[package] += lines
+            if package == "nnlib":
+                counts["  *.py" if path.parent.name == package else f"  {path.parent.name}"] += lines
+    counts["all"] = counts["nnlib"] + counts["nntutor"] + counts["nnteach"]
+    for part, count in counts.items():
+        print(f"{part:14}{count:6,}")

@@ -14,11 +14,12 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
-from nnlib.teaching.first_cell import put_first_cell
+from nnlib.cli.first_cell import put_first_cell
 from tools.exercise_cells import with_exercises
 from tools.figure_check import drop_html
 
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
+ASSIGNMENTS = NOTEBOOKS.parent / "nnteach" / "assignments"
 README_PICTURE = NOTEBOOKS.parent / "docs" / "one_draw.png"
 # Nothing about this machine or this Python, so that a refresh elsewhere changes only what differs.
 _METADATA = {
@@ -74,7 +75,7 @@ def refresh(path: Path) -> None:
 
 
 def main(names: list[str]) -> int:
-    everything = sorted(path for path in NOTEBOOKS.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
+    everything = [*sorted(NOTEBOOKS.glob("*.ipynb")), *sorted(ASSIGNMENTS.glob("*.ipynb"))]
     for path in [Path(name).resolve() for name in names] or everything:
         start = time.perf_counter()
         try:

@@ -6,9 +6,9 @@ import argparse
 import io
 import sys
 from collections.abc import Sequence
+from importlib.metadata import entry_points
 from pathlib import Path
 
-from nnlib import teaching
 from nnlib.cli._copy_lessons import copy_lessons
 from nnlib.exercises import progress
 
@@ -22,6 +22,10 @@ _OUTCOMES = {
     "behind": "Kept {count} that you have edited, although a newer version exists: {names}.\n"
     "To get the newer beside yours, run the same command with --newer.",
 }
+_TO_TEACH = (
+    "assign, collect and grade come with the extra `teach`. In the project's folder, run "
+    'pip install ".[teach]"; without that folder, pip install "nnlib[teach] @ git+<URL of the repository>".'
+)
 
 
 def _lessons(args: argparse.Namespace) -> None:
@@ -34,7 +38,7 @@ def _lessons(args: argparse.Namespace) -> None:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="nnlib", description="A first course on neural-network classifiers."
+        prog="nnlib", description="A first course on neural-network classifiers.", epilog=_TO_TEACH
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     lessons = commands.add_parser(
@@ -60,7 +64,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     solved.add_argument("folder", metavar="DIR", type=Path, help="the folder that holds your lessons")
     solved.set_defaults(run=lambda args: print(progress(args.folder)))
-    teaching.add_commands(commands)
+    for package in entry_points(group="nnlib.commands"):
+        package.load()(commands)
     return parser
 
 
@@ -77,7 +82,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     int
         The exit status: 0, or 1 after an error message.
     """
-    args = _parser().parse_args(arguments)
+    words = sys.argv[1:] if arguments is None else arguments
+    if {"assign", "collect", "grade"}.intersection(words[:1]) and not entry_points(group="nnlib.commands"):
+        print(f"nnlib: {_TO_TEACH}", file=sys.stderr)
+        return 1
+    args = _parser().parse_args(words)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # On Windows, output that goes to a file has an encoding without the tick marks.
         sys.stdout.reconfigure(errors="backslashreplace")

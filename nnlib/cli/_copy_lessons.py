@@ -13,7 +13,7 @@ from pathlib import Path
 import nbformat
 
 from nnlib._files import bundled
-from nnlib.teaching.first_cell import put_first_cell
+from nnlib.cli.first_cell import put_first_cell
 
 RECORD = ".nnlib-copies.json"
 # The first release left no record in the folder, so this is the record that it would have left.

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from nnlib import _checks
 from nnlib.datasets import Dataset
 from nnlib.experiments._recipe import Recipe
 from nnlib.experiments._runs import Runs
@@ -14,7 +13,6 @@ from nnlib.experiments._splits import Folds, Holdouts
 from nnlib.scaling import MinMaxScaler
 
 
-@_checks.also_called(layers="layer_structure")
 def repeat(
     dataset: Dataset,
     layer_structure: Sequence[int],
@@ -90,7 +88,6 @@ def repeat(
     return run([recipe], splits, same_weights, record, n_jobs, chunk_size, progress)[0]
 
 
-@_checks.also_called(layers="layer_structure")
 def cross_validate(
     dataset: Dataset,
     layer_structure: Sequence[int],

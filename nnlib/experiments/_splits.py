@@ -87,7 +87,6 @@ class Folds(Splits):
         return order[~tested], order[tested]
 
 
-@_checks.also_called(count="folds")
 def folds(dataset: Dataset, folds: int = 5, seed: Any = None) -> list[tuple[Dataset, Dataset]]:
     """Deal the shuffled rows into folds, so that every row is tested once.
 

@@ -93,18 +93,13 @@ def sweep(dataset: Dataset, grid: Mapping[str, Iterable[Any]], **fixed: Any) -> 
     splits = _splits(dataset, fixed)
     how = _taken(fixed, "same_weights", "record", "n_jobs", "chunk_size", "progress")
     settings = _settings(grid)
-    varied, fixed = _respelled(grid), _respelled(fixed)
-    if twice := [name for name in varied if name in fixed]:
+    if twice := [name for name in grid if name in fixed]:
         raise ValueError(f"{twice[0]} is both in the grid and fixed. Give it in one place.")
     for name in "layer_structure", "learning_rate", "epochs":
-        if name not in varied | fixed:
+        if name not in {*grid, *fixed}:
             raise ValueError(f"sweep needs {name}. Put it in the grid, or give {name}=... to fix it.")
-    recipes = [Recipe(dataset, **_respelled(setting), **fixed) for setting in settings]
+    recipes = [Recipe(dataset, **setting, **fixed) for setting in settings]
     return Sweep(settings, run(recipes, splits, **how))
-
-
-def _respelled(settings: Mapping[str, Any]) -> dict[str, Any]:
-    return _checks.respelled(settings, layers="layer_structure")
 
 
 def _taken(arguments: dict[str, Any], *names: str) -> dict[str, Any]:
@@ -129,7 +124,7 @@ def _settings(grid: Any) -> list[dict[str, Any]]:
     if not isinstance(grid, Mapping) or not grid:
         raise ValueError("grid must be a dict of the values to try, such as {'learning_rate': [0.1, 0.3]}.")
     columns = []
-    for name, values in _respelled(grid).items():
+    for name, values in grid.items():
         _checks.choice(name, "setting to sweep", SETTINGS)
         if isinstance(values, str | Activation) or not np.iterable(values):
             raise ValueError(f"the grid needs a list of values for {name}. Put even one value in [brackets].")

@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from nnlib.teaching.first_cell import put_first_cell
+from nnlib.cli.first_cell import put_first_cell
 
 
 def source(url=None):

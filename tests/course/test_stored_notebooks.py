@@ -9,12 +9,11 @@ import pytest
 from nnlib.exercises import Challenge, catalogue
 from tools.exercise_cells import WORKED_ANSWERS, with_exercises
 from tools.prose import loose_quotes
-from tools.refresh import NOTEBOOKS
+from tools.refresh import ASSIGNMENTS, NOTEBOOKS
 from tools.stored import exempt_cells, faults
 
 LESSONS = sorted(NOTEBOOKS.glob("*.ipynb"))
-EVERY_NOTEBOOK = [*LESSONS, *sorted(NOTEBOOKS.glob("assignments/**/[!.]*.ipynb"))]
-EVERY_NOTEBOOK = [path for path in EVERY_NOTEBOOK if ".ipynb_checkpoints" not in path.parts]
+EVERY_NOTEBOOK = [*LESSONS, *sorted(ASSIGNMENTS.glob("*.ipynb"))]
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
 

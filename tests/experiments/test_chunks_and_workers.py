@@ -11,18 +11,18 @@ import nnlib
 from nnlib.experiments import _schedule
 
 WINE = nnlib.load_wine()
-BOOK = {"layers": [13, 7, 3], "learning_rate": 0.9, "epochs": 2, "test_size": 120}
+BOOK = {"layer_structure": [13, 7, 3], "learning_rate": 0.9, "epochs": 2, "test_size": 120}
 BOOK |= {"runs": 19, "seed": 0, "record": True}
 ADAM = BOOK | {"optimizer": "adam", "learning_rate": 0.1, "loss": "cross_entropy", "bias": True}
 ADAM |= {"shuffle": True, "scaler": nnlib.StandardScaler, "activation": "tanh"}
 RECIPES = {
     "book": BOOK,
-    "one neuron": BOOK | {"layers": [13, 1, 3], "bias": True, "batch_size": 20},
+    "one neuron": BOOK | {"layer_structure": [13, 1, 3], "bias": True, "batch_size": 20},
     "adam": ADAM,
     "pairs": ADAM | {"batch_size": 2},
     "batches": ADAM | {"batch_size": 19},
-    "one neuron, whole set": ADAM | {"layers": [13, 1, 3], "batch_size": 100},
-    "wide": ADAM | {"layers": [13, 90, 3]},
+    "one neuron, whole set": ADAM | {"layer_structure": [13, 1, 3], "batch_size": 100},
+    "wide": ADAM | {"layer_structure": [13, 90, 3]},
     "own activation": BOOK | {"activation": nnlib.Activation(lambda x: np.sin(x), lambda x: np.cos(x))},
 }
 
@@ -43,7 +43,7 @@ def test_chunk_size_and_number_of_runs_change_no_bit(recipe):
 
 def test_chunk_size_changes_no_bit_with_a_single_feature():
     alcohol = nnlib.Dataset(WINE.inputs[:, :1], WINE.labels)
-    recipe = ADAM | {"layers": [1, 9, 3], "batch_size": 64}
+    recipe = ADAM | {"layer_structure": [1, 9, 3], "batch_size": 64}
     whole, singly = (nnlib.repeat(alcohol, **recipe, chunk_size=size) for size in (None, 1))
     np.testing.assert_array_equal(whole.error_by_epoch, singly.error_by_epoch)
 

@@ -9,7 +9,14 @@ import nnlib
 
 IRIS, WINE = nnlib.load_iris(), nnlib.load_wine()
 NUMBERED = nnlib.Dataset(np.arange(len(WINE))[:, None], WINE.labels)
-QUICK = {"layers": [4, 6, 3], "learning_rate": 0.9, "epochs": 2, "test_size": 100, "runs": 6, "seed": 0}
+QUICK = {
+    "layer_structure": [4, 6, 3],
+    "learning_rate": 0.9,
+    "epochs": 2,
+    "test_size": 100,
+    "runs": 6,
+    "seed": 0,
+}
 
 
 def quick(**changes):
@@ -36,7 +43,7 @@ def test_book_recipes_land_near_the_means_of_the_books_own_code(
 
 
 def test_the_same_seed_pairs_the_splits_of_different_recipes():
-    plain, other = quick(), quick(layers=[4, 3], shuffle=True, init="he", scaler=None, runs=9)
+    plain, other = quick(), quick(layer_structure=[4, 3], shuffle=True, init="he", scaler=None, runs=9)
     assert all(same_rows(plain.split(run), other.split(run)) for run in range(6))
     assert not same_rows(plain.split(0), plain.split(1))
     assert not same_rows(plain.split(0), quick(seed=1).split(0))
@@ -116,8 +123,8 @@ class DividesByZero(Forgetful):
     ("mistake", "message"),
     [
         (lambda: nnlib.repeat(IRIS.inputs, **QUICK), "must be a Dataset"),
-        (lambda: quick(layers=[13, 6, 3]), "takes 13 inputs per row, but the data has 4"),
-        (lambda: quick(layers=[4, 6, 2]), "Make the last number of layer_structure 3"),
+        (lambda: quick(layer_structure=[13, 6, 3]), "takes 13 inputs per row, but the data has 4"),
+        (lambda: quick(layer_structure=[4, 6, 2]), "Make the last number of layer_structure 3"),
         (lambda: quick(learning_rate=[0.1, 0.3]), "learning_rate must be a number"),
         (lambda: quick(epochs=2.5), "epochs must be a whole number"),
         (lambda: quick(runs=0), "runs must be a whole number"),

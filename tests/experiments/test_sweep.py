@@ -6,7 +6,7 @@ import pytest
 import nnlib
 
 IRIS = nnlib.load_iris()
-FIXED = {"layers": [4, 6, 3], "epochs": 2, "test_size": 100, "runs": 3, "seed": 0}
+FIXED = {"layer_structure": [4, 6, 3], "epochs": 2, "test_size": 100, "runs": 3, "seed": 0}
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ FIXED = {"layers": [4, 6, 3], "epochs": 2, "test_size": 100, "runs": 3, "seed": 
 )
 def test_each_row_is_exactly_what_its_setting_gives_alone(alone, splits):
     grid = {
-        "layers": [[4, 3], (4, 2, 3)],
+        "layer_structure": [[4, 3], (4, 2, 3)],
         "learning_rate": np.array([0.9, 0.1]),
         "epochs": range(3),
         "falling_rate": [False, True],
@@ -81,32 +81,17 @@ def test_the_table_names_functions_and_classes_and_shows_no_address():
         ({"init": "he"}, FIXED, "list of values for init"),
         ({"learning_rate": []}, FIXED, "no values"),
         ({"learning_rate": [0.1, -1]}, FIXED, "above 0"),
-        ({"layers": [4, 6, 3]}, {"folds": 3}, "whole list"),
+        ({"layer_structure": [4, 6, 3]}, {"folds": 3}, "whole list"),
         ({"epochs": [1]}, FIXED, "both in the grid and fixed"),
         ({"bias": [True]}, FIXED, "sweep needs learning_rate"),
         ({"learning_rate": [1]}, FIXED | {"folds": 5}, "or folds and repeats"),
         ({"learning_rate": [1]}, FIXED | {"epoch": 5}, "no setting called 'epoch'"),
-        ({"learning_rate": [1]}, {"layers": [4, 3], "epochs": 1}, "rows to test on"),
+        ({"learning_rate": [1]}, {"layer_structure": [4, 3], "epochs": 1}, "rows to test on"),
     ],
 )
 def test_a_mistake_in_a_sweep_is_named(grid, fixed, message):
     with pytest.raises(ValueError, match=message):
         nnlib.sweep(IRIS, grid, **fixed)
-
-
-def test_the_older_spellings_give_the_same_results():
-    iris, rest = nnlib.load_iris(), {"learning_rate": 0.3, "epochs": 1, "folds": 2, "seed": 0}
-    means = {
-        nnlib.cross_validate(iris, **{name: [4, 3]}, **rest).mean for name in ("layers", "layer_structure")
-    }
-    for name in "layers", "layer_structure":
-        table = nnlib.sweep(iris, {name: [[4, 3]]}, **rest)
-        assert table.best == {name: [4, 3]}
-        means |= {*table.means, *nnlib.sweep(iris, {"bias": [False]}, **{name: [4, 3]}, **rest).means}
-    assert len(means) == 1
-    assert len(nnlib.folds(iris, count=3)) == len(nnlib.folds(iris, folds=3)) == 3
-    with pytest.raises(ValueError, match="Give only layer_structure"):
-        nnlib.cross_validate(iris, layers=[4, 3], layer_structure=[4, 3], **rest)
 
 
 def test_of_equal_settings_the_first_is_best():

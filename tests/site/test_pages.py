@@ -80,7 +80,7 @@ def test_the_site_has_the_lessons_and_the_manual_and_nothing_else(site, pages):
     # The assignments hold their solutions.
     assert sorted(path.stem for path in site.rglob("*.ipynb")) == [Path(name).stem for name in LESSONS]
     assert not any(
-        "notebooks/assignments" in name for name in ZipFile(site / "_static/live/course.zip").namelist()
+        "nnteach/assignments" in name for name in ZipFile(site / "_static/live/course.zip").namelist()
     )
 
 

@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import nbformat
 
-from nnlib.teaching.first_cell import put_first_cell
+from nnlib.cli.first_cell import put_first_cell
 from tools.site import parts
 
 ROOT = Path(__file__).resolve().parent.parent.parent
@@ -31,7 +31,7 @@ _SEARCH = [
 def _pack_course(root: Path, target: Path) -> None:
     """What the browser's Python needs, laid out as in the repository. The assignments hold solutions."""
     with ZipFile(target, "w", ZIP_DEFLATED) as packed:
-        for pattern in "nnlib/**/*.py", "notebooks/exercises/*.py", "data/*.csv":
+        for pattern in "nnlib/**/*.py", "nntutor/*.py", "notebooks/exercises/*.py", "data/*.csv":
             for path in sorted(root.glob(pattern)):
                 if path.stat().st_size < 500_000:
                     packed.write(path, path.relative_to(root))

@@ -7,7 +7,7 @@ from subprocess import CalledProcessError
 
 import nbformat
 
-from nnlib.teaching.first_cell import put_first_cell
+from nnlib.cli.first_cell import put_first_cell
 from tools.site import ROOT, build, parts
 from tools.site.serve import server
 

@@ -1,0 +1,99 @@
+"""The commands `nnlib assign`, `nnlib collect` and `nnlib grade`, a layer over nbgrader.
+
+Course folders call two public names: `configure` in nbgrader_config.py, and `split_table` in a project.
+"""
+
+import argparse
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from nnteach._project import split_table
+
+__all__ = ["configure", "split_table"]
+
+
+def configure(config: Any) -> None:
+    """Make nbgrader's own commands treat warnings, deleted tests and hidden tests as `nnlib grade` does.
+
+    Parameters
+    ----------
+    config : traitlets.config.Config
+        nbgrader's settings, which are changed in place.
+
+    Examples
+    --------
+    >>> from traitlets.config import Config
+    >>> c = Config()
+    >>> configure(c)
+    >>> c.OverwriteCells.add_missing_cells
+    True
+    """
+    config.OverwriteCells.add_missing_cells = True
+    # nbgrader fails a test that writes anything to stderr, such as numpy's warning of an overflow.
+    config.IgnorePattern.enabled = True
+    config.IgnorePattern.pattern = "(?s)."
+    config.GenerateFeedback.preprocessors = [
+        "nbgrader.preprocessors.GetGrades",
+        "nnteach._hidden_tests.HideTests",
+        "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
+    ]
+
+
+def add_commands(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    """Add `assign`, `collect` and `grade`. Each sets `run`, which raises ValueError for the user's mistakes.
+
+    Parameters
+    ----------
+    subparsers : argparse._SubParsersAction
+        What `ArgumentParser.add_subparsers` returned.
+    """
+    assign = subparsers.add_parser(
+        "assign",
+        help="make a course folder with the assignments and their student versions",
+        description="Put the assignments in DIR/source and their student versions in DIR/release. "
+        "Run it again after editing a source: it never overwrites one.",
+    )
+    assign.add_argument("folder", metavar="DIR", type=Path, help="the course folder, made if need be")
+    assign.add_argument(
+        "--install-from",
+        metavar="URL",
+        help='where each student version installs nnlib from if it is missing; remembered until you give ""',
+    )
+    assign.set_defaults(run=partial(_run, "assign"))
+
+    collect = subparsers.add_parser("collect", help="file the work in a download from Moodle or Canvas")
+    collect.description = (
+        "File a download in DIR/submitted. `nnlib grade` then fills in the sheet, in DIR/upload."
+    )
+    collect.add_argument("folder", metavar="DIR", type=Path, help="a course folder made by `nnlib assign`")
+    collect.add_argument("assignment", metavar="ASSIGNMENT", help="its name in DIR, such as a2_backprop")
+    collect.add_argument("download", metavar="ZIP", type=Path, help="all the submissions, as downloaded")
+    collect.add_argument(
+        "--sheet",
+        metavar="CSV",
+        type=Path,
+        required=True,
+        help="Moodle's grading worksheet or Canvas's gradebook",
+    )
+    collect.add_argument("--column", metavar="TITLE", help="the sheet's column, if its title leaves a doubt")
+    collect.set_defaults(run=partial(_run, "collect"))
+
+    grade = subparsers.add_parser(
+        "grade",
+        help="grade what the students handed in",
+        description="Grade DIR/submitted/<student>/<assignment>, and write DIR/feedback and DIR/grades.csv. "
+        "This runs the students' code with your rights.",
+    )
+    grade.add_argument("folder", metavar="DIR", type=Path, help="a course folder made by `nnlib assign`")
+    grade.add_argument(
+        "--timeout", metavar="SECONDS", type=int, default=30, help="the time limit for one cell (default: 30)"
+    )
+    grade.add_argument("--force", action="store_true", help="run unchanged submissions again too")
+    grade.set_defaults(run=partial(_run, "grade"))
+
+
+def _run(command: str, args: argparse.Namespace) -> None:
+    options = {name: value for name, value in vars(args).items() if name != "run"}
+    getattr(import_module(f"nnteach._{command}"), command)(**options)

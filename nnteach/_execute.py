@@ -1,0 +1,139 @@
+"""Running a student's notebook to its end, whatever its cells do."""
+
+import os
+from subprocess import DEVNULL
+from typing import Any
+
+from jupyter_client.kernelspec import KernelSpecManager
+from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode, v4
+from nbgrader import utils
+from nbgrader.preprocessors import Execute
+
+from nnteach._names import SUFFIX, separate_names
+
+_RESTARTS = 8
+_TEXT_LIMIT = 10_000  # characters printed by a cell
+_DISPLAY_LIMIT = 2_000_000  # characters of a cell's pictures and tables
+
+TIMEOUT, CRASH, NOT_RUN = "CellTimeoutError", "DeadKernelError", "NotRun"
+# Errors that say more about the run than about the student's understanding.
+TROUBLES = {
+    TIMEOUT: "timeout",
+    CRASH: "kernel crashed",
+    "MemoryError": "out of memory",
+    "StdinNotImplementedError": "asks for input",
+    "ModuleNotFoundError": "missing module",
+}
+
+# IPython runs a cell one statement at a time, and stops at the first that fails. Outside the tests we go on,
+# so that a line which works only on the student's computer does not cost the functions below it.
+_GO_ON_AFTER_ERRORS = """
+async def run_code(code, result=None, *, shell=get_ipython(), run=get_ipython().run_code, **options):
+    failed = await run(code, result, **options)
+    return failed and (shell.in_test or isinstance(result.error_in_exec, KeyboardInterrupt))
+get_ipython().run_code = run_code
+del run_code
+"""
+
+
+def troubles_of(notebook: NotebookNode) -> list[str]:
+    errors = {output.get("ename") for cell in notebook.cells for output in cell.get("outputs", [])}
+    return [trouble for error, trouble in TROUBLES.items() if error in errors]
+
+
+def _error(name: str, message: str) -> NotebookNode:
+    return v4.new_output("error", ename=name, evalue=message, traceback=[f"{name}: {message}"])
+
+
+class ExecuteToTheEnd(Execute):
+    """nbgrader's Execute, except that a cell which kills or jams the kernel costs only that cell: it is given
+    an error, and the notebook starts again without it."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any = None, km: Any = None) -> tuple[NotebookNode, Any]:
+        self.kernel_name, self.shutdown_kernel, self.record_timing = "python3", "immediate", False
+        self.store_widget_state = False
+        # IPython's own exit() ends the kernel a moment later, and the next cell would get the blame.
+        self.extra_arguments = ["--InteractiveShellApp.exec_lines=from sys import exit, exit as quit"]
+        self._too_slow = _error(
+            TIMEOUT, f"this cell ran for over {self.timeout} s. Look for an endless loop."
+        )
+        self._scripts = separate_names(nb.cells, resources["solution"])
+        self._lost: dict[int, NotebookNode] = {}
+        self._current: int | None = None
+        for _ in range(_RESTARTS):
+            try:
+                return super().preprocess(nb, resources)
+            except (DeadKernelError, CellTimeoutError) as error:
+                if self._current is None:
+                    raise
+                crash = _error(CRASH, "Python crashed in this cell, so the others were run without it.")
+                self._lost[self._current] = crash if isinstance(error, DeadKernelError) else self._too_slow
+        # nbgrader gives full marks to a test with no error, even one that never ran.
+        for index, cell in enumerate(nb.cells):
+            if cell.cell_type == "code" and index >= (self._current or 0):
+                cell.outputs = [self._lost.get(index, _error(NOT_RUN, "Python crashed or hung too often."))]
+        return nb, resources
+
+    def create_kernel_manager(self) -> Any:
+        manager = super().create_kernel_manager()
+        # With no folders to search, python3 is this very Python, which is sure to have nnlib.
+        manager.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+        return manager
+
+    def setup_kernel(self, **options: Any) -> Any:
+        # A forgotten `%pip install` must not change the instructor's Python in the middle of a batch.
+        environment = {
+            **os.environ,
+            "NBGRADER_EXECUTION": "autograde",
+            "NNLIB_ANSWERS": "off",
+            "PIP_NO_INDEX": "1",
+            "UV_OFFLINE": "1",
+        }
+        return super().setup_kernel(env=environment, stdout=DEVNULL, stderr=DEVNULL, **options)
+
+    def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> tuple[NotebookNode, Any]:
+        if index not in self._scripts:
+            return cell, resources
+        source, (before, script) = cell.source, self._scripts[index]
+        start = _GO_ON_AFTER_ERRORS * (index == min(self._scripts))
+        in_test = utils.is_grade(cell) and not utils.is_solution(cell)
+        unseen = f"get_ipython().in_test = False\n{start}{before}get_ipython().in_test = {in_test}"
+        self.kc.execute(unseen, silent=True, stop_on_error=False)
+        if index in self._lost:
+            cell.outputs = [self._lost[index]]
+            return cell, resources
+        self._current, self._printed, self._displayed = index, 0, 0
+        try:
+            cell.source = script
+            cell, resources = super().preprocess_cell(cell, resources, index)
+        finally:
+            cell.source = source
+        if any(output.get("ename") == TIMEOUT for output in cell.get("outputs", [])):
+            cell.outputs = [out for out in cell.outputs if out.output_type != "error"] + [self._too_slow]
+            if utils.is_grade(cell):
+                self._lost[index] = self._too_slow
+        return cell, resources
+
+    def output(self, outs: list[NotebookNode], msg: dict[str, Any], display_id: Any, cell_index: int) -> Any:
+        """Cut a flood of output as it arrives, before it fills the memory."""
+        content = msg["content"]
+        if msg["msg_type"] == "stream":
+            room = _TEXT_LIMIT - self._printed
+            self._printed += len(content["text"])
+            if room < 0:
+                return None
+            if len(content["text"]) > room:
+                content["text"] = content["text"][:room] + "\n[The rest of the output was cut.]\n"
+            content["name"] = "stdout"  # A warning is not a failed test.
+        elif msg["msg_type"] in ("display_data", "execute_result"):
+            self._displayed += max(len(str(content["data"])), _DISPLAY_LIMIT // 100)
+            # A test's result may be its partial mark, so a result is shortened but never dropped.
+            if self._displayed > _DISPLAY_LIMIT and msg["msg_type"] == "display_data":
+                return None
+            text = {"text/plain": str(content["data"].get("text/plain", ""))[:_TEXT_LIMIT]}
+            content["data"] = text if self._displayed > _DISPLAY_LIMIT else content["data"] | text
+        elif msg["msg_type"] == "error":
+            content["evalue"] = content["evalue"][:_TEXT_LIMIT].replace(SUFFIX, "")
+            content["traceback"] = [line[:_TEXT_LIMIT] for line in content["traceback"]]
+        return super().output(outs, msg, display_id, cell_index)
