@@ -16,7 +16,7 @@ for name in "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS":
 os.environ["NNLIB_ANSWERS"] = "off"
 
 # Importing it would run the command line.
-collect_ignore = ["nnlib/__main__.py"]
+collect_ignore = ["nnlib/__main__.py", "notebooks/exercises"]
 # The search for examples imports every module. These have none, and most need the extra `teach`.
 teaching = Path(__file__).parent.glob("nnteach/*.py")
 collect_ignore += [str(path) for path in teaching if b">>>" not in path.read_bytes()]
@@ -59,7 +59,7 @@ def names_for_examples(doctest_namespace):
     """The examples in docstrings begin where a lesson's first cell ends."""
     import numpy as np
 
-    import nnlib
+    import nnlib.exercises
 
     doctest_namespace.update(np=np, nnlib=nnlib)
 

@@ -31,7 +31,14 @@ def is_private(parts):
 
 def test_nntutor_knows_no_course():
     for path, parts in imports(ROOT.glob("nntutor/*.py")):
-        assert parts[0] in {"nntutor", "numpy", "IPython", *sys.stdlib_module_names}, (path, parts)
+        assert parts[0] in {
+            "nntutor",
+            "numpy",
+            "IPython",
+            "cloudpickle",
+            "psutil",
+            *sys.stdlib_module_names,
+        }, (path, parts)
 
 
 def test_nnlib_reaches_nntutor_through_its_door_and_never_reaches_nnteach():

@@ -1,18 +1,30 @@
 """Check an answer to an exercise, ask for a hint, and run your own functions in the lessons."""
 
-from __future__ import annotations
+import re
 
-from collections import Counter
-from typing import Any
+import numpy as np
 
-from nnlib import _checks
-from nnlib.exercises._define import Case, Challenge, Coding, Mistake, Prediction, catalogue, find
-from nnlib.exercises._export import export
-from nnlib.exercises._judge import judge_function, judge_prediction
-from nnlib.exercises._notes import Code, Help, Note, Verdict
-from nnlib.exercises._progress import progress
-from nnlib.exercises._register import register
-from nnlib.exercises._use import use
+import nnlib
+import nntutor
+from nnlib._files import bundled
+from nntutor import (
+    Case,
+    Challenge,
+    Coding,
+    Mistake,
+    Prediction,
+    Verdict,
+    catalogue,
+    check,
+    export,
+    find,
+    hint,
+    progress,
+    register,
+    solution,
+    use,
+    worked,
+)
 
 __all__ = [
     "Case",
@@ -30,91 +42,33 @@ __all__ = [
     "register",
     "solution",
     "use",
+    "worked",
 ]
 
-_hints_asked: Counter[str] = Counter()
-_repairs: dict[str, list[str]] = {}  # for each exercise, the hint that would mend the last answer
+_EXERCISES = bundled("notebooks") / "exercises"
 
 
-def _checkable(name: str) -> Coding | Prediction:
-    exercise = find(name)
-    if isinstance(exercise, Challenge):
-        raise ValueError(f'a challenge has no check and no hints. solution("{name}") shows a worked answer.')
-    return exercise
+def _on_numpy_alone(source: str) -> str:
+    """An answer for `export`, with the sigmoid and its slope written out in place of nnlib's."""
+    source = re.sub(r"(?m)^from nnlib\S* import (sigmoid\w*) as (\w+)$", r"\2 = \1", source)
+    source = re.sub(r"(?m)^from nnlib\S* import sigmoid\w*$|^import nnlib$|\bnnlib\.(?=sigmoid)", "", source)
+    source = source.replace("def sigmoid(sums):\n    return 1 / (1 + np.exp(-sums))", "")  # lesson 02's
+    written_out = (_EXERCISES / "for_export" / "sigmoid.py").read_text(encoding="utf-8")
+    return "\n".join(
+        [written_out, *["import nnlib"] * bool(re.search(r"(?m)^[^#]*\bnnlib\.", source)), source]
+    )
 
 
-def check(name: str, answer: Any) -> Verdict:
-    """Judge a function or a prediction. A wrong answer gets an explanation, never an exception.
-
-    A right function is saved, and from then on it is the one that `use` runs.
-
-    Parameters
-    ----------
-    name : str
-        The exercise, such as ``"scaling.min_max"``.
-    answer : function or value
-        Your function itself, not called; or the value that you predict.
-
-    Returns
-    -------
-    Verdict
-        Shows itself, and has `status`, `message` and `line`.
-
-    Examples
-    --------
-    >>> check("scaling.outside", 1.5).status
-    'correct'
-    """
-    exercise = _checkable(name)
-    if isinstance(exercise, Coding):
-        verdict = judge_function(exercise, answer)
-    else:
-        verdict = judge_prediction(exercise, answer)
-    _repairs[name] = verdict._repair
-    return verdict
-
-
-def hint(name: str, level: int | None = None) -> Note:
-    """Show a hint. Each call gives a stronger one.
-
-    If the last check found your faulty line, the next hint shows how to mend it.
-
-    Parameters
-    ----------
-    name : str
-        The exercise.
-    level : int, optional
-        Pick a hint by its number, from 1.
-
-    Examples
-    --------
-    >>> repr(hint("scaling.min_max", 1)).startswith("Hint 1 of")
-    True
-    """
-    hints = _checkable(name).hints
-    if level is None:
-        if repair := _repairs.pop(name, None):
-            return Help("A change to your code", repair)
-        _hints_asked[name] += 1
-        level = _hints_asked[name]
-    level = min(_checks.whole(level, "level"), len(hints))
-    more = f'Run `hint("{name}")` again for a stronger one.'
-    last = f'That is the last hint. `solution("{name}")` shows the worked answer.'
-    return Help(f"Hint {level} of {len(hints)}", [hints[level - 1], more if level < len(hints) else last])
-
-
-def solution(name: str) -> Note:
-    """Show the worked answer, with its reasoning.
-
-    Parameters
-    ----------
-    name : str
-        The exercise, or a lesson's challenge, such as ``"backprop.challenge"``.
-
-    Examples
-    --------
-    >>> solution("scaling.outside").message.splitlines()[0]
-    'my_answer = 1.5'
-    """
-    exercise = find(name)
-    return Help("Worked answer", [Code(exercise.solution), exercise.reasoning])
+nntutor.teach(
+    nntutor.Course(
+        module=__name__,
+        lessons=_EXERCISES,
+        provided={"np": np, "nnlib": nnlib, "sigmoid": nnlib.sigmoid, "sigmoid_slope": nnlib.sigmoid_slope},
+        variable="NNLIB_ANSWERS",
+        always_exported=("backprop.", "iris.", "scaling.min_max", "scaling.one_hot"),
+        companions={
+            topic: _EXERCISES / "for_export" / f"{topic}.py" for topic in ("autograd", "convolution")
+        },
+        for_export=_on_numpy_alone,
+    )
+)

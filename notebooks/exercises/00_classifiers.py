@@ -21,6 +21,26 @@ def _random_point_and_centres(rng):
     return rng.uniform(-9, 9, features).round(2), rng.uniform(-9, 9, (rng.integers(2, 7), features)).round(2)
 
 
+def classify_animal(fur, feathers, scales, gills):
+    """Return the name of the class."""
+    if fur:
+        return "mammal"
+    if feathers:
+        return "bird"
+    if gills:
+        return "fish"
+    if scales:
+        return "reptile"
+    return "amphibian"
+
+
+def nearest_centre(point, centres):
+    """point: (features,); centres: (centres, features). Return a position."""
+    differences = centres - point
+    distances = np.sqrt((differences**2).sum(axis=1))
+    return distances.argmin()
+
+
 EXERCISES = [
     Coding(
         name="classifiers.rules",
@@ -30,19 +50,7 @@ EXERCISES = [
             Each argument is `True` or `False`. Return `"mammal"`, `"bird"`, `"fish"`, `"reptile"` or
             `"amphibian"`.
         """,
-        solution='''
-            def classify_animal(fur, feathers, scales, gills):
-                """Return the name of the class."""
-                if fur:
-                    return "mammal"
-                if feathers:
-                    return "bird"
-                if gills:
-                    return "fish"
-                if scales:
-                    return "reptile"
-                return "amphibian"
-        ''',
+        solution=classify_animal,
         cases=_ANIMALS,
         # The task speaks only of the animals in the table, so no other mix of features may be asked about.
         random_case=lambda rng: _ANIMALS[rng.integers(len(_ANIMALS))],
@@ -106,13 +114,7 @@ EXERCISES = [
             the position (0, 1, 2, ...) of the centre that is nearest to the point in a straight line.
             `numbers.argmin()` gives the position of the smallest number in an array.
         """,
-        solution='''
-            def nearest_centre(point, centres):
-                """point: (features,); centres: (centres, features). Return a position."""
-                differences = centres - point
-                distances = np.sqrt((differences**2).sum(axis=1))
-                return distances.argmin()
-        ''',
+        solution=nearest_centre,
         cases=[
             Case(array([4.0, 4]), array([[0.0, 0], [9, 9], [5, 6]]), about="two features"),
             Case(array([0.0, 0]), array([[0.0, 5], [3, 3], [-6, 6]]), about="two features"),

@@ -20,6 +20,7 @@ _VARIED = [
         about=[_COLUMNS, _OUTSIDE, "negative values"],
     ),
     Case(array([[2.0], [10], [4]]), array([[3.0], [8]]), about="one column"),
+    Case(array([[10], [15], [30]]), array([[20], [11]]), about=["one column", "an array of integers"]),
 ]
 _CONSTANT = Case(
     array([[7.0, 1], [7, 3]]), array([[7.0, 2], [9, 4]]), about=[_COLUMNS, _OUTSIDE, "a constant column"]
@@ -45,6 +46,30 @@ def _random_labels(rng):
     return rng.choice(classes, rng.integers(1, 7)), classes
 
 
+def min_max(train, test):
+    """Return (scaled_train, scaled_test)."""
+    low = train.min(axis=0)
+    span = train.max(axis=0) - low
+    span = np.where(span == 0, 1, span)
+    return (train - low) / span, (test - low) / span
+
+
+def standardise(train, test):
+    """Return (scaled_train, scaled_test), in standard deviations from the mean."""
+    mean, deviation = train.mean(axis=0), train.std(axis=0)
+    scaled_train = (train - mean) / deviation
+    scaled_test = (test - mean) / deviation
+    return scaled_train, scaled_test
+
+
+def one_hot(labels, classes):
+    """labels: (rows,); classes: a list. Return (rows, classes)."""
+    table = np.zeros((len(labels), len(classes)))
+    for row, label in enumerate(labels):
+        table[row, classes.index(label)] = 1
+    return table
+
+
 EXERCISES = [
     Coding(
         name="scaling.min_max",
@@ -55,18 +80,11 @@ EXERCISES = [
             constant, take its range to be 1, for the test rows too. Leave the arrays that you were given as
             they are. To return two things, put a comma between them: `return first, second`.
         """,
-        solution='''
-            def min_max(train, test):
-                """Return (scaled_train, scaled_test)."""
-                low = train.min(axis=0)
-                span = train.max(axis=0) - low
-                span = np.where(span == 0, 1, span)
-                return (train - low) / span, (test - low) / span
-        ''',
+        solution=min_max,
         cases=[*_VARIED, _CONSTANT, _ONE_ROW],
         random_case=lambda rng: _random_tables(rng, constant_share=0.25),
         mistakes=[
-            Mistake("(axis=0)", "()", _WHOLE_TABLE),
+            Mistake("(axis=0)", "()", _WHOLE_TABLE, places=2),
             Mistake("(test - low) / span", "(test - test.min(0)) / np.ptp(test, 0)", _REFIT),
             Mistake(
                 "low = train.min(axis=0)\n    span = train.max(axis=0) - low",
@@ -130,14 +148,7 @@ EXERCISES = [
             This function runs without complaint, and its results look well scaled. It has one fault, which
             would spoil every test. Find it and mend it. No column here is constant.
         """,
-        solution='''
-            def standardise(train, test):
-                """Return (scaled_train, scaled_test), in standard deviations from the mean."""
-                mean, deviation = train.mean(axis=0), train.std(axis=0)
-                scaled_train = (train - mean) / deviation
-                scaled_test = (test - mean) / deviation
-                return scaled_train, scaled_test
-        ''',
+        solution=standardise,
         mend=True,
         cases=_VARIED,
         random_case=_random_tables,
@@ -153,7 +164,7 @@ EXERCISES = [
                 "(test - test.mean(axis=0)) / deviation",
                 "Half mended: the deviation now comes from the training rows, but the mean does not.",
             ),
-            Mistake("(axis=0)", "()", _WHOLE_TABLE),
+            Mistake("(axis=0)", "()", _WHOLE_TABLE, places=2),
         ],
         hints=[
             "Suppose that every test wine were very strong. Would the scaled test rows show it?",
@@ -170,14 +181,7 @@ EXERCISES = [
             A row has 1 in the column of its label, and 0 elsewhere. `classes.index(label)` gives a label's
             position in the list.
         """,
-        solution='''
-            def one_hot(labels, classes):
-                """labels: (rows,); classes: a list. Return (rows, classes)."""
-                table = np.zeros((len(labels), len(classes)))
-                for row, label in enumerate(labels):
-                    table[row, classes.index(label)] = 1
-                return table
-        ''',
+        solution=one_hot,
         cases=[
             Case(
                 array(["red", "white", "red", "rosé"]),

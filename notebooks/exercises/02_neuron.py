@@ -20,6 +20,22 @@ def _random_step(rng):
     return position, slopes, rng.integers(1, 50) / 10
 
 
+def neuron(inputs, weights, bias):
+    """inputs: (rows, features); weights: (features,); bias: a number. Return (rows,)."""
+    return sigmoid(inputs @ weights + bias)
+
+
+def sigmoid_slope(sums):
+    """Return an array of slopes, in the shape of sums."""
+    outputs = sigmoid(sums)
+    return outputs * (1 - outputs)
+
+
+def step(position, slopes, learning_rate):
+    """position and slopes are arrays of the same shape. Return the new position."""
+    return position - learning_rate * slopes
+
+
 EXERCISES = [
     Coding(
         name="neuron.output",
@@ -28,11 +44,7 @@ EXERCISES = [
             Return the neuron's output for every row of `inputs`: the weighted sum, plus the bias, through
             the `sigmoid` defined above.
         """,
-        solution='''
-            def neuron(inputs, weights, bias):
-                """inputs: (rows, features); weights: (features,); bias: a number. Return (rows,)."""
-                return sigmoid(inputs @ weights + bias)
-        ''',
+        solution=neuron,
         cases=[
             Case(array([[1.0, 0], [0.5, 1]]), array([2.0, -1]), 0.5, about="more than one feature"),
             Case(
@@ -94,12 +106,7 @@ EXERCISES = [
             `sums` is an array of weighted sums, which have not been through the sigmoid yet. Return the
             slope of the sigmoid at each of them.
         """,
-        solution='''
-            def sigmoid_slope(sums):
-                """Return an array of slopes, in the shape of sums."""
-                outputs = sigmoid(sums)
-                return outputs * (1 - outputs)
-        ''',
+        solution=sigmoid_slope,
         cases=[
             Case(array([0.0, 2]), about="more than one sum"),
             Case(array([-3.0, -0.5, 0.25, 1, 6]), about=["more than one sum", "a negative sum"]),
@@ -145,11 +152,7 @@ EXERCISES = [
             them. Return the position after one step of gradient descent. Leave the old position as it is:
             we want to draw the path.
         """,
-        solution='''
-            def step(position, slopes, learning_rate):
-                """position and slopes are arrays of the same shape. Return the new position."""
-                return position - learning_rate * slopes
-        ''',
+        solution=step,
         cases=[
             Case(array([1.0, 2]), array([4.0, -2]), 0.1, about=["more than one number", "a negative slope"]),
             Case(

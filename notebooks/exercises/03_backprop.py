@@ -3,6 +3,7 @@
 import numpy as np
 from numpy import array
 
+from nnlib import sigmoid, sigmoid_slope
 from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
 from nnlib.network import Network
 
@@ -81,6 +82,85 @@ def _count_learned():
     return sum(layer.size for layer in [*network.weights, *network.biases])
 
 
+def forward(inputs, weights, biases):
+    """inputs: (rows, inputs); weights and biases: lists with one array per layer.
+
+    Return (sums, signals), two lists of arrays of shape (rows, neurons).
+    """
+    sums, signals = [], [inputs]
+    for layer in range(len(weights)):
+        layer_sums = signals[-1] @ weights[layer] + biases[layer]
+        sums.append(layer_sums)
+        signals.append(sigmoid(layer_sums))
+    return sums, signals
+
+
+def output_deltas(outputs, expecteds):
+    """outputs and expecteds: (rows, neurons). Return (rows, neurons)."""
+    slopes = outputs * (1 - outputs)
+    return (outputs - expecteds) * slopes
+
+
+def hidden_deltas(sums, next_weights, next_deltas):
+    """sums: (rows, neurons); next_weights: (neurons, next); next_deltas: (rows, next).
+
+    Return (rows, neurons).
+    """
+    blame = next_deltas @ next_weights.T
+    return blame * sigmoid_slope(sums)
+
+
+def weight_slopes(inputs, deltas):
+    """inputs: (rows, inputs); deltas: (rows, neurons). Return (inputs, neurons)."""
+    return inputs.T @ deltas / len(inputs)
+
+
+def backprop(inputs, expecteds, weights, biases):
+    """inputs: (rows, inputs); expecteds: (rows, outputs); weights and biases: lists.
+
+    Return (for_weights, for_biases), two lists with one array of slopes per layer.
+    """
+    sums, signals = forward(inputs, weights, biases)
+    deltas = [output_deltas(signals[-1], expecteds)]
+    for layer in reversed(range(len(weights) - 1)):
+        # Each result goes to the front of the list, so deltas[0] belongs to the next layer.
+        deltas.insert(0, hidden_deltas(sums[layer], weights[layer + 1], deltas[0]))
+    for_weights, for_biases = [], []
+    for layer in range(len(weights)):
+        for_weights.append(weight_slopes(signals[layer], deltas[layer]))
+        for_biases.append(deltas[layer].mean(axis=0))
+    return for_weights, for_biases
+
+
+def gradient_check(error_of, table):
+    """error_of: a function from an array to a number. Return slopes, in the shape of table."""
+    nudge = 1e-6
+    slopes = np.zeros(table.shape)
+    for place in np.ndindex(table.shape):
+        up, down = table.copy(), table.copy()
+        up[place] += nudge
+        down[place] -= nudge
+        slopes[place] = (error_of(up) - error_of(down)) / (2 * nudge)
+    return slopes
+
+
+def error(inputs, expecteds, weights, biases):
+    """Half the squared error, added over the outputs and averaged over the rows."""
+    sums, signals = forward(inputs, weights, biases)
+    return (0.5 * (signals[-1] - expecteds) ** 2).sum(axis=1).mean()
+
+
+def train(inputs, expecteds, weights, biases, learning_rate, epochs):
+    """Take one step per epoch, on all the rows at once. Return (weights, biases, errors)."""
+    errors = []
+    for _ in range(epochs):
+        errors.append(error(inputs, expecteds, weights, biases))
+        for_weights, for_biases = backprop(inputs, expecteds, weights, biases)
+        weights = [table - learning_rate * slopes for table, slopes in zip(weights, for_weights)]
+        biases = [row - learning_rate * slopes for row, slopes in zip(biases, for_biases)]
+    return weights, biases, errors
+
+
 EXERCISES = [
     Prediction(
         name="backprop.count",
@@ -108,19 +188,7 @@ EXERCISES = [
             starts with `inputs`, and goes on with each layer's outputs, so it is one longer than `sums`. Your
             function should work for any number of layers. `sigmoid` is ready to use.
         """,
-        solution='''
-            def forward(inputs, weights, biases):
-                """inputs: (rows, inputs); weights and biases: lists with one array per layer.
-
-                Return (sums, signals), two lists of arrays of shape (rows, neurons).
-                """
-                sums, signals = [], [inputs]
-                for layer in range(len(weights)):
-                    layer_sums = signals[-1] @ weights[layer] + biases[layer]
-                    sums.append(layer_sums)
-                    signals.append(sigmoid(layer_sums))
-                return sums, signals
-        ''',
+        solution=forward,
         cases=[Case(*_without_expecteds(*problem), about=about) for problem, about in _PROBLEMS],
         random_case=lambda rng: _without_expecteds(*_random_problem(rng)),
         mistakes=[
@@ -190,12 +258,7 @@ EXERCISES = [
             through the sigmoid already, and not the sums. So take the sigmoid's slope in the form that needs
             only the output.
         """,
-        solution='''
-            def output_deltas(outputs, expecteds):
-                """outputs and expecteds: (rows, neurons). Return (rows, neurons)."""
-                slopes = outputs * (1 - outputs)
-                return (outputs - expecteds) * slopes
-        ''',
+        solution=output_deltas,
         cases=[
             Case(array([[0.8]]), array([[1.0]]), about="one row"),
             Case(array([[0.3, 0.9]]), array([[1.0, 0]]), about=["one row", _OUTPUTS]),
@@ -253,15 +316,7 @@ EXERCISES = [
             weighted sums. `next_weights` lead from it to the next layer, and `next_deltas` are that layer's
             deltas. Let the shapes guide you; `sigmoid_slope` is ready to use.
         """,
-        solution='''
-            def hidden_deltas(sums, next_weights, next_deltas):
-                """sums: (rows, neurons); next_weights: (neurons, next); next_deltas: (rows, next).
-
-                Return (rows, neurons).
-                """
-                blame = next_deltas @ next_weights.T
-                return blame * sigmoid_slope(sums)
-        ''',
+        solution=hidden_deltas,
         # Square weights first: there a lost transpose gives wrong numbers, whichever way it is written.
         cases=[
             Case(array([[0.0, 1]]), array([[1.0, 2], [3, 4]]), array([[0.5, -1]]), about=["one row", _FEEDS]),
@@ -329,11 +384,7 @@ EXERCISES = [
             loop over the rows with `np.outer`. Or use one `@`: it adds over the inner numbers of the two
             shapes, so put the rows there.
         """,
-        solution='''
-            def weight_slopes(inputs, deltas):
-                """inputs: (rows, inputs); deltas: (rows, neurons). Return (inputs, neurons)."""
-                return inputs.T @ deltas / len(inputs)
-        ''',
+        solution=weight_slopes,
         cases=[
             Case(array([[1.0, 2], [0, 1]]), array([[0.5, -1], [2, 3]]), about=_ROWS),
             Case(*_numbers(5, (4, 3), (4, 2)), about=[_ROWS, _UNEVEN]),
@@ -390,23 +441,7 @@ EXERCISES = [
             layers, and call `forward`, `output_deltas`, `hidden_deltas` and `weight_slopes` to do the
             arithmetic. No weight moves yet.
         """,
-        solution='''
-            def backprop(inputs, expecteds, weights, biases):
-                """inputs: (rows, inputs); expecteds: (rows, outputs); weights and biases: lists.
-
-                Return (for_weights, for_biases), two lists with one array of slopes per layer.
-                """
-                sums, signals = forward(inputs, weights, biases)
-                deltas = [output_deltas(signals[-1], expecteds)]
-                for layer in reversed(range(len(weights) - 1)):
-                    # Each result goes to the front of the list, so deltas[0] belongs to the next layer.
-                    deltas.insert(0, hidden_deltas(sums[layer], weights[layer + 1], deltas[0]))
-                for_weights, for_biases = [], []
-                for layer in range(len(weights)):
-                    for_weights.append(weight_slopes(signals[layer], deltas[layer]))
-                    for_biases.append(deltas[layer].mean(axis=0))
-                return for_weights, for_biases
-        ''',
+        solution=backprop,
         uses=[
             "backprop.forward",
             "backprop.output_deltas",
@@ -499,20 +534,9 @@ EXERCISES = [
             `error_of` is a function that takes an array and returns one number. For each number in `table`,
             measure the slope of `error_of(table)` by nudging that number up and down by `1e-6`, while all
             the other numbers stay as they are. Return the slopes in an array of the same shape as `table`,
-            which may be flat or have rows and columns. Nudge copies, and leave `table` as it is.
+            which may have any number of axes. Nudge copies, and leave `table` as it is.
         """,
-        solution='''
-            def gradient_check(error_of, table):
-                """error_of: a function from an array to a number. Return slopes, in the shape of table."""
-                nudge = 1e-6
-                slopes = np.zeros(table.shape)
-                for place in np.ndindex(table.shape):
-                    up, down = table.copy(), table.copy()
-                    up[place] += nudge
-                    down[place] -= nudge
-                    slopes[place] = (error_of(up) - error_of(down)) / (2 * nudge)
-                return slopes
-        ''',
+        solution=gradient_check,
         # Wide enough for a nudge in one direction only, which measures the same slope a little less finely.
         tolerance=1e-4,
         cases=[
@@ -522,6 +546,10 @@ EXERCISES = [
                 square_of_sum, array([[1.0, 2], [0, -1]]), about=["rows and columns", "more than one number"]
             ),
             Case(sine_of_sum, *_numbers(8, (2, 3)), about=["rows and columns", "more than one number"]),
+            Case(sine_of_sum, *_numbers(9, (2, 1, 2)), about=["more than two axes", "more than one number"]),
+            Case(
+                sine_of_sum, *_numbers(10, (2, 1, 2, 2)), about=["more than two axes", "more than one number"]
+            ),
         ],
         random_case=_random_table,
         mistakes=[
@@ -574,24 +602,9 @@ EXERCISES = [
             The next epoch starts from there. Return the last weights, the last biases, and the list of
             errors. Make new lists and new arrays, so that the network you were given stays as it is.
         """,
-        solution='''
-            def train(inputs, expecteds, weights, biases, learning_rate, epochs):
-                """Take one step per epoch, on all the rows at once. Return (weights, biases, errors)."""
-                errors = []
-                for _ in range(epochs):
-                    errors.append(error(inputs, expecteds, weights, biases))
-                    for_weights, for_biases = backprop(inputs, expecteds, weights, biases)
-                    weights = [table - learning_rate * slopes for table, slopes in zip(weights, for_weights)]
-                    biases = [row - learning_rate * slopes for row, slopes in zip(biases, for_biases)]
-                return weights, biases, errors
-        ''',
+        solution=train,
         uses=["backprop.forward", "backprop.backprop"],
-        given='''
-            def error(inputs, expecteds, weights, biases):
-                """Half the squared error, added over the outputs and averaged over the rows."""
-                sums, signals = forward(inputs, weights, biases)
-                return (0.5 * (signals[-1] - expecteds) ** 2).sum(axis=1).mean()
-        ''',
+        given=[error],
         cases=[
             Case(*_problem(21, 1, [2, 1]), 0.5, 1, about=["one epoch", "no hidden layer"]),
             Case(*_problem(22, 2, [2, 2, 2]), 2.0, 1, about=["one epoch", _HIDDEN]),
@@ -604,8 +617,14 @@ EXERCISES = [
                 " - learning_rate",
                 " + learning_rate",
                 "The sign is flipped, so the network walks uphill. Subtract the slopes.",
+                places=2,
             ),
-            Mistake("learning_rate * ", "", "The learning rate is missing. It sets the size of each step."),
+            Mistake(
+                "learning_rate * ",
+                "",
+                "The learning rate is missing. It sets the size of each step.",
+                places=2,
+            ),
             Mistake(
                 "row - learning_rate * slopes",
                 "row",

@@ -4,8 +4,11 @@ import numpy as np
 from numpy import array
 
 from nnlib.datasets import load_iris
-from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
+from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction, worked
 from nnlib.splits import split
+
+backprop = worked("backprop.backprop")
+forward = worked("backprop.forward")
 
 
 def largest_of_abc(output):
@@ -60,6 +63,37 @@ def _random_scoring(rng):
     return _random_outputs(rng, rows), rng.choice(["a", "b", "c"], rows), largest_of_abc
 
 
+def train_by_row(inputs, expecteds, weights, biases, learning_rate, epochs):
+    """inputs: (rows, inputs); expecteds: (rows, outputs). Return the new list of weights."""
+    for _ in range(epochs):
+        for row in range(len(inputs)):
+            for_weights, for_biases = backprop(inputs[[row]], expecteds[[row]], weights, biases)
+            weights = [table - learning_rate * slopes for table, slopes in zip(weights, for_weights)]
+    return weights
+
+
+def interpret_output(output):
+    """output: (3,). Return the name of a species."""
+    return ["setosa", "versicolor", "virginica"][np.argmax(output)]
+
+
+def validate(outputs, expecteds, interpret_output):
+    """outputs: (rows, outputs); expecteds: (rows,). Return (correct, total, percentage)."""
+    correct = 0
+    for output, expected in zip(outputs, expecteds):
+        if interpret_output(output) == expected:
+            correct += 1
+    total = len(expecteds)
+    return correct, total, correct / total
+
+
+def predict(inputs, weights, biases, classes):
+    """inputs: (rows, inputs), already scaled. Return one label per row."""
+    sums, signals = forward(inputs, weights, biases)
+    positions = signals[-1].argmax(axis=1)
+    return np.array([classes[position] for position in positions])
+
+
 EXERCISES = [
     Coding(
         name="iris.train_by_row",
@@ -70,17 +104,7 @@ EXERCISES = [
             `biases` are all 0: hand them to `backprop`, and never change them. Return the last weights, and
             leave the ones that you were given as they are.
         """,
-        solution='''
-            def train_by_row(inputs, expecteds, weights, biases, learning_rate, epochs):
-                """inputs: (rows, inputs); expecteds: (rows, outputs). Return the new list of weights."""
-                for _ in range(epochs):
-                    for row in range(len(inputs)):
-                        for_weights, for_biases = backprop(inputs[[row]], expecteds[[row]], weights, biases)
-                        weights = [
-                            table - learning_rate * slopes for table, slopes in zip(weights, for_weights)
-                        ]
-                return weights
-        ''',
+        solution=train_by_row,
         uses=["backprop.backprop"],
         cases=[
             Case(*_training(1, 1, [2, 2]), 0.5, 1, about=["one row", "one epoch"]),
@@ -165,11 +189,7 @@ EXERCISES = [
             the name of the species with the largest output. Write the three names into your function, so
             that it also works in later lessons, where there is no `iris`.
         """,
-        solution='''
-            def interpret_output(output):
-                """output: (3,). Return the name of a species."""
-                return ["setosa", "versicolor", "virginica"][np.argmax(output)]
-        ''',
+        solution=interpret_output,
         cases=[
             Case(array([0.1, 0.8, 0.2]), about="the second output largest"),
             Case(array([0.9, 0.3, 0.0]), about=["the first output largest", "the third output smallest"]),
@@ -216,16 +236,7 @@ EXERCISES = [
             given, and count how many are right. Return that count, the number of examples, and their ratio.
             We call the ratio `percentage`, although it runs from 0 to 1.
         """,
-        solution='''
-            def validate(outputs, expecteds, interpret_output):
-                """outputs: (rows, outputs); expecteds: (rows,). Return (correct, total, percentage)."""
-                correct = 0
-                for output, expected in zip(outputs, expecteds):
-                    if interpret_output(output) == expected:
-                        correct += 1
-                total = len(expecteds)
-                return correct, total, correct / total
-        ''',
+        solution=validate,
         cases=[
             Case(_OUTPUTS, array(["a", "b", "c", "c"]), largest_of_abc, about=[_ROWS, "a wrong answer"]),
             Case(
@@ -293,13 +304,7 @@ EXERCISES = [
             list or an array. `classes` lists the labels in the order of the output neurons. It may be any
             list, so do not count on three irises.
         """,
-        solution='''
-            def predict(inputs, weights, biases, classes):
-                """inputs: (rows, inputs), already scaled. Return one label per row."""
-                sums, signals = forward(inputs, weights, biases)
-                positions = signals[-1].argmax(axis=1)
-                return np.array([classes[position] for position in positions])
-        ''',
+        solution=predict,
         uses=["backprop.forward"],
         cases=[
             Case(*_prediction(1, 1, [2, 2]), about="one row"),

@@ -4,9 +4,12 @@ import numpy as np
 from numpy import array
 
 from nnlib.datasets import Dataset, load_wine
-from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
+from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction, worked
 from nnlib.network import Network
 from nnlib.scaling import MinMaxScaler
+
+min_max = worked("scaling.min_max")
+one_hot = worked("scaling.one_hot")
 
 
 def _layers():
@@ -41,6 +44,27 @@ def _random_wine(rng):
     return rng.uniform([10, 200], [15, 1200]).round(2), _SCALER, _NETWORK, rng.permutation([*"abc"]).tolist()
 
 
+def prepare(train, test):
+    """Return (train_inputs, train_expecteds, test_inputs)."""
+    train_inputs, test_inputs = min_max(train.inputs, test.inputs)
+    expecteds = one_hot(train.labels, train.classes)
+    return train_inputs, expecteds, test_inputs
+
+
+def confusion_matrix(labels, predicted, classes):
+    """labels and predicted: (rows,). Return (classes, classes)."""
+    counts = np.zeros((len(classes), len(classes)), dtype=int)
+    for label, answer in zip(labels, predicted):
+        counts[classes.index(label), classes.index(answer)] += 1
+    return counts
+
+
+def classify_one(measurements, scaler, network, classes):
+    """measurements: (features,), unscaled. scaler and network are trained. Return a label."""
+    scaled = scaler.transform(measurements)
+    return classes[network.outputs(scaled).argmax()]
+
+
 EXERCISES = [
     Prediction(
         name="wine.layers",
@@ -70,13 +94,7 @@ EXERCISES = [
             arrays that the network needs: the min-max scaled training inputs, their one-hot rows, and the
             scaled test inputs. `min_max` and `one_hot` are ready to use.
         """,
-        solution='''
-            def prepare(train, test):
-                """Return (train_inputs, train_expecteds, test_inputs)."""
-                train_inputs, test_inputs = min_max(train.inputs, test.inputs)
-                expecteds = one_hot(train.labels, train.classes)
-                return train_inputs, expecteds, test_inputs
-        ''',
+        solution=prepare,
         uses=["scaling.min_max", "scaling.one_hot"],
         cases=[
             Case(_SMALL.rows([0, 1]), _SMALL.rows([2, 3]), about="a class that no training row has"),
@@ -86,14 +104,14 @@ EXERCISES = [
         random_case=_random_split,
         mistakes=[
             Mistake(
-                "expecteds, test_inputs",
-                "expecteds, min_max(test.inputs, test.inputs)[0]",
+                "return train_inputs, expecteds, test_inputs",
+                "return train_inputs, expecteds, min_max(test.inputs, test.inputs)[0]",
                 "The test rows were scaled by their own lowest and highest values. Measure the training rows "
                 "once, and use those numbers for both.",
             ),
             Mistake(
-                "expecteds, test_inputs",
-                "expecteds, test.inputs",
+                "return train_inputs, expecteds, test_inputs",
+                "return train_inputs, expecteds, test.inputs",
                 "The test inputs are not scaled. The network must be tested in the units that it learned in.",
             ),
             Mistake(
@@ -131,14 +149,7 @@ EXERCISES = [
             Return a table of counts, with a row for each **true** class and a column for each **predicted**
             class, both in the order of the list `classes`.
         """,
-        solution='''
-            def confusion_matrix(labels, predicted, classes):
-                """labels and predicted: (rows,). Return (classes, classes)."""
-                counts = np.zeros((len(classes), len(classes)), dtype=int)
-                for label, answer in zip(labels, predicted):
-                    counts[classes.index(label), classes.index(answer)] += 1
-                return counts
-        ''',
+        solution=confusion_matrix,
         cases=[
             Case(array(["a", "a", "a", "b"]), array(["a", "b", "b", "b"]), ["a", "b"], about="two classes"),
             Case(
@@ -177,12 +188,7 @@ EXERCISES = [
             This function should name the class of one new wine, given as raw measurements. It gives the same
             answer for every wine. Find out why, and mend it.
         """,
-        solution='''
-            def classify_one(measurements, scaler, network, classes):
-                """measurements: (features,), unscaled. scaler and network are trained. Return a label."""
-                scaled = scaler.transform(measurements)
-                return classes[network.outputs(scaled).argmax()]
-        ''',
+        solution=classify_one,
         mend=True,
         cases=[
             Case(array(row), _SCALER, _NETWORK, ["a", "b", "c"], about=f"a wine of class {label}")

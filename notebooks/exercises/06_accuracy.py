@@ -1,7 +1,9 @@
 """Exercises for lesson 06."""
 
+import numpy as np
 from numpy import array, ptp
 
+import nnlib
 from nnlib.accuracy import Accuracy
 from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
 
@@ -27,6 +29,34 @@ def _random_folds(rng):
     return int(rng.integers(count, 15)), count, int(rng.integers(count))
 
 
+def coverage(counts, total, truth):
+    """counts: (tests,). Return a share, from 0 to 1."""
+    held = 0
+    for count in counts:
+        low, high = nnlib.Accuracy.of(count, total).interval()
+        held += low <= truth <= high
+    return held / len(counts)
+
+
+def always_guess(train_labels, test_labels):
+    """Return an accuracy, from 0 to 1."""
+    guess = max(set(train_labels), key=list(train_labels).count)
+    return (test_labels == guess).mean()
+
+
+def fold_rows(rows, count, fold):
+    """Return (train_positions, test_positions)."""
+    positions = np.arange(rows)
+    tested = positions % count == fold
+    return positions[~tested], positions[tested]  # ~ swaps True and False
+
+
+def paired(old, new):
+    """old and new: (runs,). Return (mean_gain, wins, losses)."""
+    gains = new - old
+    return gains.mean(), (gains > 0).sum(), (gains < 0).sum()
+
+
 EXERCISES = [
     Coding(
         name="accuracy.coverage",
@@ -37,15 +67,7 @@ EXERCISES = [
             truth. `nnlib.Accuracy.of(count, total).interval()` gives `(low, high)`, and both ends count as
             inside.
         """,
-        solution='''
-            def coverage(counts, total, truth):
-                """counts: (tests,). Return a share, from 0 to 1."""
-                held = 0
-                for count in counts:
-                    low, high = nnlib.Accuracy.of(count, total).interval()
-                    held += low <= truth <= high
-                return held / len(counts)
-        ''',
+        solution=coverage,
         cases=[
             Case(
                 array([9, 2, 10, 5]),
@@ -125,12 +147,7 @@ EXERCISES = [
             test labels by always answering with it. There are no ties. `list(labels).count(name)` counts
             one label.
         """,
-        solution='''
-            def always_guess(train_labels, test_labels):
-                """Return an accuracy, from 0 to 1."""
-                guess = max(set(train_labels), key=list(train_labels).count)
-                return (test_labels == guess).mean()
-        ''',
+        solution=always_guess,
         cases=[
             Case(
                 array(["a", "b", "b"]),
@@ -191,13 +208,7 @@ EXERCISES = [
             training positions and the test positions, each in rising order, when fold number `fold` is the
             test. `np.arange(rows)` lists the positions, and `%` gives a remainder.
         """,
-        solution='''
-            def fold_rows(rows, count, fold):
-                """Return (train_positions, test_positions)."""
-                positions = np.arange(rows)
-                tested = positions % count == fold
-                return positions[~tested], positions[tested]  # ~ swaps True and False
-        ''',
+        solution=fold_rows,
         cases=[
             Case(6, 3, 0, about="the first fold"),
             Case(7, 3, 0, about=["the first fold", "folds of unequal size"]),
@@ -244,12 +255,7 @@ EXERCISES = [
             same split. Return the mean gain of the new recipe, the number of splits on which it wins, and
             the number on which it loses. A tie is neither.
         """,
-        solution='''
-            def paired(old, new):
-                """old and new: (runs,). Return (mean_gain, wins, losses)."""
-                gains = new - old
-                return gains.mean(), (gains > 0).sum(), (gains < 0).sum()
-        ''',
+        solution=paired,
         cases=[
             Case(array([0.9, 0.5, 0.7, 0.6]), array([0.8, 1.0, 0.7, 0.9]), about=["a tie", "a loss"]),
             Case(

@@ -1,5 +1,6 @@
 """Exercises for lesson 07."""
 
+import numpy as np
 from numpy import arange, array, mean
 
 from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
@@ -15,6 +16,24 @@ def _random_scores(rng):
     return tuple(rng.choice(arange(50, 100), settings, replace=False) / 100 for _ in range(2))
 
 
+def split_three_ways(rows, validation_size, test_size):
+    """Return (train, validation, test)."""
+    second_cut = len(rows) - test_size
+    first_cut = second_cut - validation_size
+    return rows[:first_cut], rows[first_cut:second_cut], rows[second_cut:]
+
+
+def best_epoch(scores):
+    """scores: (runs, epochs). Return a number of epochs."""
+    return scores.mean(axis=0).argmax() + 1
+
+
+def choose_and_report(validation_scores, test_scores):
+    """Each has one score per setting. Return (position of the choice, score to report)."""
+    choice = np.argmax(validation_scores)
+    return choice, test_scores[choice]
+
+
 EXERCISES = [
     Coding(
         name="tuning.three_way",
@@ -24,13 +43,7 @@ EXERCISES = [
             `test_size` rows are the test rows, the `validation_size` rows before them are the validation
             rows, and the rest are for training. Both sizes are at least 1.
         """,
-        solution='''
-            def split_three_ways(rows, validation_size, test_size):
-                """Return (train, validation, test)."""
-                second_cut = len(rows) - test_size
-                first_cut = second_cut - validation_size
-                return rows[:first_cut], rows[first_cut:second_cut], rows[second_cut:]
-        ''',
+        solution=split_three_ways,
         cases=[
             Case(array([4, 0, 5, 2, 6, 1, 3]), 2, 1, about="parts of different sizes"),
             Case(arange(10)[::-1], 4, 3, about="parts of different sizes"),
@@ -72,11 +85,7 @@ EXERCISES = [
             the number of epochs after which the **mean** over the runs is highest. The first column is the
             score after 1 epoch. Of equals, take the earliest.
         """,
-        solution='''
-            def best_epoch(scores):
-                """scores: (runs, epochs). Return a number of epochs."""
-                return scores.mean(axis=0).argmax() + 1
-        ''',
+        solution=best_epoch,
         cases=[
             Case(array([[0.5, 1.0, 0.75, 0.5], [0.25, 0.25, 0.75, 0.5]]), about="more than one run"),
             Case(
@@ -148,12 +157,7 @@ EXERCISES = [
             too. This function should choose a setting and report how it will do on new rows. Its reports
             keep turning out too hopeful. Mend it.
         """,
-        solution='''
-            def choose_and_report(validation_scores, test_scores):
-                """Each has one score per setting. Return (position of the choice, score to report)."""
-                choice = np.argmax(validation_scores)
-                return choice, test_scores[choice]
-        ''',
+        solution=choose_and_report,
         mend=True,
         cases=[
             Case(

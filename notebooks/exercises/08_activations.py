@@ -4,7 +4,9 @@ import numpy as np
 from numpy import array
 
 from nnlib.activations import sigmoid, sigmoid_slope
-from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
+from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction, worked
+
+weight_slopes = worked("backprop.weight_slopes")
 
 
 # Cases hold these functions, and a verdict shows them by name.
@@ -13,6 +15,7 @@ def relu(sums):
 
 
 def relu_slope(sums):
+    """Return an array shaped like sums."""
     return np.where(sums > 0, 1.0, 0.0)
 
 
@@ -21,6 +24,7 @@ def sgd_step(values, slopes, memory, learning_rate):
 
 
 def momentum_step(values, slopes, velocity, learning_rate):
+    """values and slopes: arrays of one shape. Return (new values, new velocity)."""
     velocity = 0.9 * velocity + slopes
     return values - learning_rate * velocity, velocity
 
@@ -111,6 +115,102 @@ def _training_case(rng, sizes, steps, optimiser):
     return *_problem(rng, 4, sizes), plan, backprop, *optimiser
 
 
+def epochs_to_target(scores, target):
+    """scores: (epochs,). Return a number of epochs, or np.inf."""
+    for epoch, score in enumerate(scores, start=1):
+        if score >= target:
+            return epoch
+    return np.inf
+
+
+def is_dead(outputs):
+    """outputs: (rows, neurons). Return (neurons,)."""
+    return (outputs == 0).all(axis=0)
+
+
+def softmax(sums):
+    """sums: (rows, classes). Return (rows, classes)."""
+    powers = np.exp(sums - sums.max(axis=1, keepdims=True))
+    return powers / powers.sum(axis=1, keepdims=True)
+
+
+def cross_entropy(outputs, expecteds):
+    """outputs and expecteds: (rows, classes). Return (rows,)."""
+    chances = (outputs * expecteds).sum(axis=1)  # The one-hot row picks out the right class.
+    return -np.log(chances)
+
+
+def cross_entropy_deltas(outputs, expecteds):
+    """outputs and expecteds: (rows, classes). Return (rows, classes)."""
+    return outputs - expecteds
+
+
+def softmax_forward(inputs, weights, biases, activation):
+    """inputs: (rows, inputs); weights and biases: one array per layer. Return (sums, signals)."""
+    sums, signals = [], [inputs]
+    for layer in range(len(weights)):
+        sums.append(signals[-1] @ weights[layer] + biases[layer])
+        is_last = layer == len(weights) - 1
+        signals.append(softmax(sums[-1]) if is_last else activation(sums[-1]))
+    return sums, signals
+
+
+def softmax_backprop(inputs, expecteds, weights, biases, activation, slope):
+    """Return (for_weights, for_biases): lists of slopes, shaped like weights and biases."""
+    sums, signals = softmax_forward(inputs, weights, biases, activation)
+    deltas = [cross_entropy_deltas(signals[-1], expecteds)]
+    for layer in reversed(range(len(weights) - 1)):
+        deltas.insert(0, (deltas[0] @ weights[layer + 1].T) * slope(sums[layer]))
+    for_weights = [weight_slopes(signal, delta) for signal, delta in zip(signals, deltas)]
+    for_biases = [delta.mean(axis=0) for delta in deltas]
+    return for_weights, for_biases
+
+
+def batches(order, batch_size):
+    """order: (rows,). Return a list of arrays of row numbers."""
+    return [order[start : start + batch_size] for start in range(0, len(order), batch_size)]
+
+
+def falling_plan(orders, batch_size, learning_rate):
+    """orders: a list of (rows,) arrays. Return a list of (row numbers, rate) pairs."""
+    every_batch = []
+    for order in orders:
+        every_batch += batches(order, batch_size)
+    steps = len(every_batch)
+    return [(rows, learning_rate * (1 - step / steps)) for step, rows in enumerate(every_batch)]
+
+
+def adam_step(values, slopes, memory, learning_rate):
+    """values and slopes: arrays of one shape. Return (new values, (mean, mean_square, steps))."""
+    mean, mean_square, steps = memory
+    steps = steps + 1
+    mean = 0.9 * mean + 0.1 * slopes
+    mean_square = 0.999 * mean_square + 0.001 * slopes**2
+    direction = mean / (1 - 0.9**steps)
+    size = np.sqrt(mean_square / (1 - 0.999**steps)) + 1e-8
+    return values - learning_rate * direction / size, (mean, mean_square, steps)
+
+
+def step_layers(layers, slopes, memories, step, learning_rate):
+    """step(values, slopes, memory, rate) gives (values, memory). Return (layers, memories)."""
+    new_layers, new_memories = [], []
+    for values, layer_slopes, memory in zip(layers, slopes, memories):
+        new_values, new_memory = step(values, layer_slopes, memory, learning_rate)
+        new_layers.append(new_values)
+        new_memories.append(new_memory)
+    return new_layers, new_memories
+
+
+def train_in_batches(inputs, expecteds, weights, biases, plan, slopes_of, step, memory):
+    """plan: a list of (row numbers, rate) pairs. Return (weights, biases)."""
+    weight_memories, bias_memories = [memory] * len(weights), [memory] * len(biases)
+    for rows, rate in plan:
+        for_weights, for_biases = slopes_of(inputs[rows], expecteds[rows], weights, biases)
+        weights, weight_memories = step_layers(weights, for_weights, weight_memories, step, rate)
+        biases, bias_memories = step_layers(biases, for_biases, bias_memories, step, rate)
+    return weights, biases
+
+
 EXERCISES = [
     Coding(
         name="activations.relu_slope",
@@ -119,11 +219,7 @@ EXERCISES = [
             `sums` may be a flat row or a table. Return the slope of ReLU at each of its numbers, in an array
             of the same shape. At exactly 0 there is a corner, which has no one slope: call it 0 there.
         """,
-        solution='''
-            def relu_slope(sums):
-                """Return an array shaped like sums."""
-                return np.where(sums > 0, 1.0, 0.0)
-        ''',
+        solution=relu_slope,
         cases=[
             Case(array([-2.0, 0.5, 3]), about="a flat row"),
             Case(array([0.0, 40, -0.1]), about=["a flat row", "a sum of exactly 0"]),
@@ -164,14 +260,7 @@ EXERCISES = [
             `scores` holds one run's accuracy after each epoch, the first after 1 epoch. Return the number of
             epochs after which it first reached `target` or more. If it never did, return `np.inf`, infinity.
         """,
-        solution='''
-            def epochs_to_target(scores, target):
-                """scores: (epochs,). Return a number of epochs, or np.inf."""
-                for epoch, score in enumerate(scores, start=1):
-                    if score >= target:
-                        return epoch
-                return np.inf
-        ''',
+        solution=epochs_to_target,
         cases=[
             Case(array([0.4, 0.7, 0.92, 0.85, 0.95]), 0.9, about="a score that falls back"),
             Case(array([0.5, 0.75, 1.0]), 0.75, about="a score equal to the target"),
@@ -227,11 +316,7 @@ EXERCISES = [
             neuron. Return `True` for each neuron that is dead, and `False` for the others. Like `sum`, the
             methods `all` and `any` take an `axis`.
         """,
-        solution='''
-            def is_dead(outputs):
-                """outputs: (rows, neurons). Return (neurons,)."""
-                return (outputs == 0).all(axis=0)
-        ''',
+        solution=is_dead,
         cases=[
             Case(array([[0.0, 1.5, 0], [0, 0.2, 0.7]]), about="a neuron that is silent for some rows only"),
             Case(array([[0.0, 0], [0, 0], [0.001, 0]]), about="a very small output"),
@@ -274,12 +359,7 @@ EXERCISES = [
             `keepdims=True`, a `sum` or `max` along axis 1 has the shape (rows, 1), and so is broadcast
             across each row.
         """,
-        solution='''
-            def softmax(sums):
-                """sums: (rows, classes). Return (rows, classes)."""
-                powers = np.exp(sums - sums.max(axis=1, keepdims=True))
-                return powers / powers.sum(axis=1, keepdims=True)
-        ''',
+        solution=softmax,
         cases=[
             Case(array([[2.0, 1, 0], [0, 0, 0]]), about="more than one row"),
             Case(array([[1.0, -1], [0.5, 3]]), about=["more than one row", "as many rows as classes"]),
@@ -297,6 +377,7 @@ EXERCISES = [
                 "axis=1",
                 "axis=0",
                 "Your columns add up to 1, so the examples compete. It is the classes that should: `axis=1`.",
+                places=2,
             ),
             Mistake(
                 "sums - sums.max(axis=1, keepdims=True)",
@@ -332,12 +413,7 @@ EXERCISES = [
             row: minus `np.log` of the output that belongs to its right class. That output is never 0 here,
             but another class's may be, and `np.log(0)` is not a usable number.
         """,
-        solution='''
-            def cross_entropy(outputs, expecteds):
-                """outputs and expecteds: (rows, classes). Return (rows,)."""
-                chances = (outputs * expecteds).sum(axis=1)  # The one-hot row picks out the right class.
-                return -np.log(chances)
-        ''',
+        solution=cross_entropy,
         cases=[
             Case(array([[0.5, 0.25, 0.25]]), array([[0.0, 1, 0]]), about="one row"),
             Case(array([[0.9, 0.1], [0.3, 0.7]]), array([[1.0, 0], [1, 0]]), about="more than one row"),
@@ -397,11 +473,7 @@ EXERCISES = [
             Turn the pattern that you have just seen into a function. Return the delta of every output
             neuron, for every row. As in lesson 03, a delta belongs to one row, so there is no averaging here.
         """,
-        solution='''
-            def cross_entropy_deltas(outputs, expecteds):
-                """outputs and expecteds: (rows, classes). Return (rows, classes)."""
-                return outputs - expecteds
-        ''',
+        solution=cross_entropy_deltas,
         cases=[
             Case(array([[0.5, 0.25, 0.25]]), array([[0.0, 1, 0]]), about="one row"),
             Case(array([[0.9, 0.1], [0.3, 0.7]]), array([[1.0, 0], [1, 0]]), about="more than one row"),
@@ -448,16 +520,7 @@ EXERCISES = [
             Return two lists as before: each layer's sums, and the signals, which are the inputs followed by
             each layer's outputs.
         """,
-        solution='''
-            def softmax_forward(inputs, weights, biases, activation):
-                """inputs: (rows, inputs); weights and biases: one array per layer. Return (sums, signals)."""
-                sums, signals = [], [inputs]
-                for layer in range(len(weights)):
-                    sums.append(signals[-1] @ weights[layer] + biases[layer])
-                    is_last = layer == len(weights) - 1
-                    signals.append(softmax(sums[-1]) if is_last else activation(sums[-1]))
-                return sums, signals
-        ''',
+        solution=softmax_forward,
         uses=["activations.softmax"],
         cases=[
             Case(*_forward_case(_rng(2), 1, [2, 2], relu), about="no hidden layer"),
@@ -520,17 +583,7 @@ EXERCISES = [
             so write the line out in place of `hidden_deltas`. Your `weight_slopes(inputs, deltas)` works
             unchanged, and a bias's slope is still its delta, averaged over the rows.
         """,
-        solution='''
-            def softmax_backprop(inputs, expecteds, weights, biases, activation, slope):
-                """Return (for_weights, for_biases): lists of slopes, shaped like weights and biases."""
-                sums, signals = softmax_forward(inputs, weights, biases, activation)
-                deltas = [cross_entropy_deltas(signals[-1], expecteds)]
-                for layer in reversed(range(len(weights) - 1)):
-                    deltas.insert(0, (deltas[0] @ weights[layer + 1].T) * slope(sums[layer]))
-                for_weights = [weight_slopes(signal, delta) for signal, delta in zip(signals, deltas)]
-                for_biases = [delta.mean(axis=0) for delta in deltas]
-                return for_weights, for_biases
-        ''',
+        solution=softmax_backprop,
         uses=["activations.softmax_forward", "activations.cross_entropy_deltas", "backprop.weight_slopes"],
         cases=[
             Case(*_problem(_rng(6), 1, [2, 2]), *_ACTIVATIONS[0], about="no hidden layer"),
@@ -606,11 +659,7 @@ EXERCISES = [
             `order` holds the row numbers, already shuffled. Cut it into pieces of `batch_size`, keeping its
             order, and return them as a list. If some rows are left over, they make a last, smaller batch.
         """,
-        solution='''
-            def batches(order, batch_size):
-                """order: (rows,). Return a list of arrays of row numbers."""
-                return [order[start : start + batch_size] for start in range(0, len(order), batch_size)]
-        ''',
+        solution=batches,
         cases=[
             Case(array([2, 0, 3, 1]), 2, about="no rows left over"),
             Case(array([4, 0, 6, 2, 5, 1, 3]), 3, about="rows left over"),
@@ -658,15 +707,7 @@ EXERCISES = [
             straight line: if there are `steps` steps in all, then step number `step`, counted from 0, has the
             rate `learning_rate * (1 - step / steps)`.
         """,
-        solution='''
-            def falling_plan(orders, batch_size, learning_rate):
-                """orders: a list of (rows,) arrays. Return a list of (row numbers, rate) pairs."""
-                every_batch = []
-                for order in orders:
-                    every_batch += batches(order, batch_size)
-                steps = len(every_batch)
-                return [(rows, learning_rate * (1 - step / steps)) for step, rows in enumerate(every_batch)]
-        ''',
+        solution=falling_plan,
         uses=["activations.batches"],
         cases=[
             Case([array([2, 0, 3, 1])], 2, 0.8, about="one epoch"),
@@ -722,12 +763,7 @@ EXERCISES = [
             values are the old ones minus the learning rate times the **new** velocity. Return both, and leave
             the arrays that you were given as they are. Before the first step, `velocity` is the number 0.
         """,
-        solution='''
-            def momentum_step(values, slopes, velocity, learning_rate):
-                """values and slopes: arrays of one shape. Return (new values, new velocity)."""
-                velocity = 0.9 * velocity + slopes
-                return values - learning_rate * velocity, velocity
-        ''',
+        solution=momentum_step,
         cases=[
             Case(array([1.0, 2]), array([2.0, -1]), 0, 0.1, about="the first step"),
             Case(array([0.8, 2.1]), array([2.0, 1]), array([2.0, -1]), 0.1, about="a later step"),
@@ -779,17 +815,7 @@ EXERCISES = [
             `(mean, mean_square, steps)`, and is `(0, 0, 0)` before the first step. Return the new values and
             the new memory. The memory keeps the running means as they are **before** the correction.
         """,
-        solution='''
-            def adam_step(values, slopes, memory, learning_rate):
-                """values and slopes: arrays of one shape. Return (new values, (mean, mean_square, steps))."""
-                mean, mean_square, steps = memory
-                steps = steps + 1
-                mean = 0.9 * mean + 0.1 * slopes
-                mean_square = 0.999 * mean_square + 0.001 * slopes**2
-                direction = mean / (1 - 0.9**steps)
-                size = np.sqrt(mean_square / (1 - 0.999**steps)) + 1e-8
-                return values - learning_rate * direction / size, (mean, mean_square, steps)
-        ''',
+        solution=adam_step,
         cases=[
             Case(array([1.0, 1]), array([2.0, -0.02]), (0, 0, 0), 0.1, about="the first step"),
             Case(
@@ -865,16 +891,7 @@ EXERCISES = [
             as `sgd_step`. Call it once for each layer, with that layer's own array, slopes and memory.
             Return two new lists: the new arrays and the new memories.
         """,
-        solution='''
-            def step_layers(layers, slopes, memories, step, learning_rate):
-                """step(values, slopes, memory, rate) gives (values, memory). Return (layers, memories)."""
-                new_layers, new_memories = [], []
-                for values, layer_slopes, memory in zip(layers, slopes, memories):
-                    new_values, new_memory = step(values, layer_slopes, memory, learning_rate)
-                    new_layers.append(new_values)
-                    new_memories.append(new_memory)
-                return new_layers, new_memories
-        ''',
+        solution=step_layers,
         cases=[
             Case([array([1.0, 2])], [array([2.0, -1])], [0], momentum_step, 0.1, about="one layer"),
             Case(
@@ -930,16 +947,7 @@ EXERCISES = [
             step to the next, so keep one list of memories for the weights and another for the biases.
             Return the final weights and biases.
         """,
-        solution='''
-            def train_in_batches(inputs, expecteds, weights, biases, plan, slopes_of, step, memory):
-                """plan: a list of (row numbers, rate) pairs. Return (weights, biases)."""
-                weight_memories, bias_memories = [memory] * len(weights), [memory] * len(biases)
-                for rows, rate in plan:
-                    for_weights, for_biases = slopes_of(inputs[rows], expecteds[rows], weights, biases)
-                    weights, weight_memories = step_layers(weights, for_weights, weight_memories, step, rate)
-                    biases, bias_memories = step_layers(biases, for_biases, bias_memories, step, rate)
-                return weights, biases
-        ''',
+        solution=train_in_batches,
         uses=["activations.step_layers"],
         cases=[
             Case(*_training_case(_rng(15), [2, 2], 1, _OPTIMISERS[0]), about="one step"),
@@ -968,6 +976,7 @@ EXERCISES = [
                 "_forgotten = step_layers",
                 "The optimiser starts from an empty memory at every step. Make the memories once, before the "
                 "loop, and keep the ones that `step_layers` returns.",
+                places=2,
             ),
             Mistake(
                 "biases, bias_memories = step",

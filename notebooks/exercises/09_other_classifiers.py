@@ -5,6 +5,7 @@ from typing import Any, Self
 import numpy as np
 from numpy import array
 
+import nnlib
 from nnlib.datasets import Dataset, load_wine
 from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
 from nnlib.splits import split
@@ -68,6 +69,35 @@ def _tree_in_other_units() -> str:
     return "same" if scores[0] == scores[1] else "better" if scores[1] > scores[0] else "worse"
 
 
+def best_stump(values, labels):
+    """values: (rows,); labels: (rows,). Return (threshold, rows right)."""
+    distinct = np.unique(values)
+    best, most = None, 0
+    for threshold in (distinct[:-1] + distinct[1:]) / 2:
+        sides = labels[values <= threshold], labels[values > threshold]
+        right = sum(np.unique(side, return_counts=True)[1].max() for side in sides)
+        if right > most:
+            best, most = threshold, right
+    return best, most
+
+
+def naive_bayes(shares, heights):
+    """shares: (classes,); heights: (classes, features). Return (classes,)."""
+    support = shares * heights.prod(axis=1)
+    return support / support.sum()
+
+
+def fold_scores(model, data, deals):
+    """Return (5 * deals,) accuracies. Every model is given the same folds."""
+    scores = []
+    for seed in range(deals):
+        for fold in nnlib.folds(data, 5, seed=seed):
+            train, test = fold
+            model.fit(train.inputs, train.labels)
+            scores.append(model.score(test.inputs, test.labels))
+    return np.array(scores)
+
+
 EXERCISES = [
     Coding(
         name="other_classifiers.best_stump",
@@ -78,18 +108,7 @@ EXERCISES = [
             threshold answers with its own commonest label. Return the threshold that gets the most rows
             right, and how many that is. If several tie, return the lowest.
         """,
-        solution='''
-            def best_stump(values, labels):
-                """values: (rows,); labels: (rows,). Return (threshold, rows right)."""
-                distinct = np.unique(values)
-                best, most = None, 0
-                for threshold in (distinct[:-1] + distinct[1:]) / 2:
-                    sides = labels[values <= threshold], labels[values > threshold]
-                    right = sum(np.unique(side, return_counts=True)[1].max() for side in sides)
-                    if right > most:
-                        best, most = threshold, right
-                return best, most
-        ''',
+        solution=best_stump,
         cases=[
             Case(array([1.0, 2, 4, 8]), array(list("aabb")), about="values in rising order"),
             Case(array([1.0, 2]), array(list("ab")), about=["values in rising order", "only two rows"]),
@@ -180,12 +199,7 @@ EXERCISES = [
             class's share by all of its heights, and scale the results to add up to 1. (`prod` is to
             multiplying what `sum` is to adding.)
         """,
-        solution='''
-            def naive_bayes(shares, heights):
-                """shares: (classes,); heights: (classes, features). Return (classes,)."""
-                support = shares * heights.prod(axis=1)
-                return support / support.sum()
-        ''',
+        solution=naive_bayes,
         cases=[
             Case(array([0.25, 0.75]), array([[0.6, 0.5], [0.1, 0.2]]), about="as many features as classes"),
             Case(
@@ -243,17 +257,7 @@ EXERCISES = [
             on each fold. As it stands, it would give a full-grown tree a perfect score on almost any data.
             Mend it.
         """,
-        solution='''
-            def fold_scores(model, data, deals):
-                """Return (5 * deals,) accuracies. Every model is given the same folds."""
-                scores = []
-                for seed in range(deals):
-                    for fold in nnlib.folds(data, 5, seed=seed):
-                        train, test = fold
-                        model.fit(train.inputs, train.labels)
-                        scores.append(model.score(test.inputs, test.labels))
-                return np.array(scores)
-        ''',
+        solution=fold_scores,
         mend=True,
         cases=[
             Case(*_contest("aaababbbab", 1), about="one deal"),

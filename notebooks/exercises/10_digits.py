@@ -46,6 +46,33 @@ def _random_layers(rng, sizes):
     return ([rng.uniform(-2, 2, shape).round(1) for shape in zip(sizes, sizes[1:])] for _ in range(2))
 
 
+def add_decay(for_weights, weights, decay):
+    """for_weights and weights: one array per layer; decay: a number. Return a list like them."""
+    return [slopes + decay * layer for slopes, layer in zip(for_weights, weights)]
+
+
+def sure_only(outputs, labels, level):
+    """outputs: (rows, classes); labels: (rows,). Return (answered, right)."""
+    sure = outputs.max(axis=1) >= level
+    right = outputs.argmax(axis=1) == labels
+    return sure.sum(), (sure & right).sum()
+
+
+def shift(picture, down, right):
+    """picture: (lines, columns). Return a picture of the same shape."""
+    lines, columns = picture.shape
+    padded = np.pad(picture, 1)
+    top, left = 1 - down, 1 - right
+    return padded[top : top + lines, left : left + columns]
+
+
+def stack(copies, labels):
+    """Return (inputs, labels), with a row for each picture of each copy."""
+    all_inputs = np.concatenate(copies)
+    all_labels = np.concatenate([labels] * len(copies))
+    return all_inputs, all_labels
+
+
 EXERCISES = [
     Prediction(
         name="digits.position",
@@ -74,11 +101,7 @@ EXERCISES = [
             weights that they belong to. Return a new list of slopes, in which `decay` times each weight has
             been added to that weight's slope.
         """,
-        solution='''
-            def add_decay(for_weights, weights, decay):
-                """for_weights and weights: one array per layer; decay: a number. Return a list like them."""
-                return [slopes + decay * layer for slopes, layer in zip(for_weights, weights)]
-        ''',
+        solution=add_decay,
         cases=[
             Case([array([[0.0, 0.5]])], [array([[2.0, -3]])], 0.1, about="one layer"),
             Case(*_random_layers(np.random.default_rng(0), [2, 2, 2]), 0.5, about="more than one layer"),
@@ -131,13 +154,7 @@ EXERCISES = [
             answers only where its largest output is at least `level`. Return two counts: how many pictures
             it answers, and how many of those answers are right.
         """,
-        solution='''
-            def sure_only(outputs, labels, level):
-                """outputs: (rows, classes); labels: (rows,). Return (answered, right)."""
-                sure = outputs.max(axis=1) >= level
-                right = outputs.argmax(axis=1) == labels
-                return sure.sum(), (sure & right).sum()
-        ''',
+        solution=sure_only,
         cases=[
             Case(
                 array([[0.9, 0.1], [0.4, 0.6], [0.05, 0.95]]),
@@ -224,14 +241,7 @@ EXERCISES = [
             edge is lost, and blank paper (0) comes in on the other side. `np.pad(picture, 1)` gives a copy
             with a border of zeros.
         """,
-        solution='''
-            def shift(picture, down, right):
-                """picture: (lines, columns). Return a picture of the same shape."""
-                lines, columns = picture.shape
-                padded = np.pad(picture, 1)
-                top, left = 1 - down, 1 - right
-                return padded[top : top + lines, left : left + columns]
-        ''',
+        solution=shift,
         cases=[
             Case(np.arange(1.0, 10).reshape(3, 3), 0, 1, about="a move to the right"),
             Case(np.arange(1.0, 10).reshape(3, 3), 1, 0, about="a move down"),
@@ -286,13 +296,7 @@ EXERCISES = [
             shapes come out right, but a network trained on the result learns next to nothing. Mend it,
             keeping the pictures in their order. (`np.concatenate` joins a list of arrays end to end.)
         """,
-        solution='''
-            def stack(copies, labels):
-                """Return (inputs, labels), with a row for each picture of each copy."""
-                all_inputs = np.concatenate(copies)
-                all_labels = np.concatenate([labels] * len(copies))
-                return all_inputs, all_labels
-        ''',
+        solution=stack,
         mend=True,
         cases=[
             Case(

@@ -58,6 +58,28 @@ _ROWS = array([[9.0, 1, 5], [1, 2, 4], [8, 3, 2], [2, 4, 7], [3, 5, 1]])
 _LABELS = array(["yes", "no", "yes", "no", "no"])
 _WORDS = array([["big", "red"], ["big", "blue"], ["small", "green"], ["small", "red"]])
 
+
+def fill_gaps(train, test):
+    """Return (filled_train, filled_test)."""
+    middle = np.nanmedian(train, axis=0)
+    return np.where(np.isnan(train), middle, train), np.where(np.isnan(test), middle, test)
+
+
+def code_text(train, new):
+    """train, new: arrays of words. Return the inputs for the new rows: (new rows, categories)."""
+    categories = np.unique(train)
+    return np.array([categories == word for word in new], dtype=float)
+
+
+def accuracy_drop(predict, rows, labels, column, order):
+    """rows: (rows, columns); labels and order: (rows,). Return one number."""
+    shuffled = rows.copy()
+    shuffled[:, column] = rows[order, column]
+    before = np.mean(predict(rows) == labels)
+    after = np.mean(predict(shuffled) == labels)
+    return before - after
+
+
 EXERCISES = [
     Coding(
         name="your_data.fill_gaps",
@@ -67,12 +89,7 @@ EXERCISES = [
             each gap replaced by the median of that column's known **training** values. Leave the arrays
             that you were given as they are. `np.isnan` finds gaps, and `np.nanmedian` passes over them.
         """,
-        solution='''
-            def fill_gaps(train, test):
-                """Return (filled_train, filled_test)."""
-                middle = np.nanmedian(train, axis=0)
-                return np.where(np.isnan(train), middle, train), np.where(np.isnan(test), middle, test)
-        ''',
+        solution=fill_gaps,
         cases=[
             Case(array([[1.0, 10], [2, nan], [9, 30]]), array([[nan, 50], [4, nan]]), about=_GAPS),
             Case(array([[nan, 5], [3, 6], [4, 100], [20, nan]]), array([[8.0, nan], [nan, 1]]), about=_GAPS),
@@ -156,12 +173,7 @@ EXERCISES = [
             value in alphabetical order. A value that training never saw gets all zeros. It works on the
             training rows, yet the network's answers for new rows are nonsense. Mend it.
         """,
-        solution='''
-            def code_text(train, new):
-                """train, new: arrays of words. Return the inputs for the new rows: (new rows, categories)."""
-                categories = np.unique(train)
-                return np.array([categories == word for word in new], dtype=float)
-        ''',
+        solution=code_text,
         mend=True,
         cases=[
             Case(array(["red", "blue", "red"]), array(["red"]), about="a word that the new rows lack"),
@@ -206,15 +218,7 @@ EXERCISES = [
             `rows[order, column]`, and the others are as they were. Accuracies run from 0 to 1. The cells may
             be numbers or words, and `rows` itself must not change.
         """,
-        solution='''
-            def accuracy_drop(predict, rows, labels, column, order):
-                """rows: (rows, columns); labels and order: (rows,). Return one number."""
-                shuffled = rows.copy()
-                shuffled[:, column] = rows[order, column]
-                before = np.mean(predict(rows) == labels)
-                after = np.mean(predict(shuffled) == labels)
-                return before - after
-        ''',
+        solution=accuracy_drop,
         cases=[
             Case(first_is_larger, _ROWS, _LABELS, 0, array([1, 2, 3, 0, 4]), about="a column that is used"),
             Case(first_is_larger, _ROWS, _LABELS, 1, array([1, 2, 3, 0, 4]), about="a column that is unused"),

@@ -7,7 +7,10 @@ from functools import partial
 import numpy as np
 from numpy import array
 
-from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
+from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction, worked
+
+softmax_forward = worked("activations.softmax_forward")
+gradient_check = worked("backprop.gradient_check")
 
 
 def _one_hot(rng, rows, classes):
@@ -87,6 +90,38 @@ def _random_rate_case(rng):
     return _rate_case(errors)
 
 
+def guessing_error(expecteds):
+    """expecteds: (rows, classes). Return one number."""
+    classes = expecteds.shape[1]
+    return -np.log(1 / classes)
+
+
+def layer_spreads(signals):
+    """signals: a list of (rows, neurons). Return a list of numbers."""
+    return [signal.std(axis=0).mean() for signal in signals]
+
+
+def slope_gap(error_of, table, claimed):
+    """table and claimed have the same shape. Return one number, near 0 if claimed is right."""
+    measured = gradient_check(error_of, table)
+    return np.abs(claimed - measured).max() / np.abs(measured).max()
+
+
+def step_sizes(before, after):
+    """before and after: lists of tables. Return a list of numbers."""
+    return [np.abs(new - old).mean() / np.abs(old).mean() for old, new in zip(before, after)]
+
+
+def overfit(inputs, expecteds, network, learn, error, rows, steps):
+    """Return a list of `steps` errors."""
+    inputs, expecteds = inputs[:rows], expecteds[:rows]
+    errors = []
+    for _ in range(steps):
+        network = learn(inputs, expecteds, network)
+        errors.append(error(inputs, expecteds, network))
+    return errors
+
+
 INSTRUMENTS = [
     Coding(
         name="debugging.guessing_error",
@@ -95,12 +130,7 @@ INSTRUMENTS = [
             `expecteds` holds one-hot rows, with a column for each class. Return the mean cross-entropy of
             a network that gives every class the same chance, on every row.
         """,
-        solution='''
-            def guessing_error(expecteds):
-                """expecteds: (rows, classes). Return one number."""
-                classes = expecteds.shape[1]
-                return -np.log(1 / classes)
-        ''',
+        solution=guessing_error,
         cases=[
             Case(np.eye(2)[[0, 1, 1]], about="two classes"),
             Case(np.eye(5)[[4, 0]], about="a class with no rows"),
@@ -132,11 +162,7 @@ INSTRUMENTS = [
             Return a list with one number per table: take the standard deviation of each column, with
             `std`, and then the mean of those.
         """,
-        solution='''
-            def layer_spreads(signals):
-                """signals: a list of (rows, neurons). Return a list of numbers."""
-                return [signal.std(axis=0).mean() for signal in signals]
-        ''',
+        solution=layer_spreads,
         cases=[
             Case([array([[1.0, 5.0], [3.0, 5.0]])], about="a neuron that always says the same"),
             Case([array([[0.0, 1.0], [2.0, 7.0]])], about="neurons of different spreads"),
@@ -173,12 +199,7 @@ INSTRUMENTS = [
             ones with `gradient_check(error_of, table)`, from lesson 03. Return the largest difference
             between the two, divided by the largest measured slope. "Largest" ignores signs, both times.
         """,
-        solution='''
-            def slope_gap(error_of, table, claimed):
-                """table and claimed have the same shape. Return one number, near 0 if claimed is right."""
-                measured = gradient_check(error_of, table)
-                return np.abs(claimed - measured).max() / np.abs(measured).max()
-        ''',
+        solution=slope_gap,
         uses=["backprop.gradient_check"],
         tolerance=1e-3,
         cases=[
@@ -225,11 +246,7 @@ INSTRUMENTS = [
             For each layer, divide the mean size of the changes by the mean size of the weights before the
             step. A size ignores the sign. Return a list with one number per layer.
         """,
-        solution='''
-            def step_sizes(before, after):
-                """before and after: lists of tables. Return a list of numbers."""
-                return [np.abs(new - old).mean() / np.abs(old).mean() for old, new in zip(before, after)]
-        ''',
+        solution=step_sizes,
         cases=[
             Case([array([[2.0, 6.0]])], [array([[2.5, 6.5]])], about="weights that all grow"),
             Case([array([[0.5, -0.3]])], [array([[0.4, -0.24]])], about="both signs"),
@@ -275,16 +292,7 @@ INSTRUMENTS = [
             `error(inputs, expecteds, network)` gives its error. Return a list of the errors on those same
             rows, one after each step.
         """,
-        solution='''
-            def overfit(inputs, expecteds, network, learn, error, rows, steps):
-                """Return a list of `steps` errors."""
-                inputs, expecteds = inputs[:rows], expecteds[:rows]
-                errors = []
-                for _ in range(steps):
-                    network = learn(inputs, expecteds, network)
-                    errors.append(error(inputs, expecteds, network))
-                return errors
-        ''',
+        solution=overfit,
         cases=[
             _overfit_case(np.random.default_rng(0), 2, 1, about="one step"),
             _overfit_case(np.random.default_rng(1), 2, 3, about="more than one step"),
@@ -319,7 +327,14 @@ INSTRUMENTS = [
     ),
 ]
 
+
 # The first mistake of each repair is the code that the learner is handed, and that a case really runs.
+def split(order):
+    """order: (rows,). Return (train_rows, test_rows), two arrays of row numbers."""
+    cut = len(order) // 4
+    return np.tile(order[cut:], 2), order[:cut]
+
+
 SPLIT = Coding(
     name="debugging.split",
     title="mend the split",
@@ -329,12 +344,7 @@ SPLIT = Coding(
         should be the first quarter of them (rounded down), once each. The rest should be trained on: all
         of them in order, and then all of them again, as `np.tile(rows, 2)` arranges.
     """,
-    solution='''
-        def split(order):
-            """order: (rows,). Return (train_rows, test_rows), two arrays of row numbers."""
-            cut = len(order) // 4
-            return np.tile(order[cut:], 2), order[:cut]
-    ''',
+    solution=split,
     mend=True,
     cases=[
         Case(array([2, 0, 3, 1]), about="four rows"),
@@ -366,6 +376,17 @@ SPLIT = Coding(
     reasoning="Split first. Whatever copies, alters or learns from rows comes afterwards, and is given the "
     "training rows alone.",
 )
+
+
+def scale(train_inputs, new_inputs):
+    """Both are (rows, features). Return the two tables, scaled."""
+    scaled = []
+    for inputs in train_inputs, new_inputs:
+        mean, spread = train_inputs.mean(axis=0), train_inputs.std(axis=0)
+        scaled.append((inputs - mean) / np.where(spread == 0, 1, spread))
+    return scaled[0], scaled[1]
+
+
 SCALE = Coding(
     name="debugging.scale",
     title="mend the scaling",
@@ -373,15 +394,7 @@ SCALE = Coding(
         This should standardise both tables, as in lesson 01. A column that is constant in the training
         rows is given a spread of 1, so that nothing is divided by 0.
     """,
-    solution='''
-        def scale(train_inputs, new_inputs):
-            """Both are (rows, features). Return the two tables, scaled."""
-            scaled = []
-            for inputs in train_inputs, new_inputs:
-                mean, spread = train_inputs.mean(axis=0), train_inputs.std(axis=0)
-                scaled.append((inputs - mean) / np.where(spread == 0, 1, spread))
-            return scaled[0], scaled[1]
-    ''',
+    solution=scale,
     mend=True,
     cases=[
         Case(array([[1.0], [5.0]]), array([[7.0], [13.0]]), about="new rows unlike the training rows"),
@@ -413,6 +426,15 @@ SCALE = Coding(
     reasoning="The scaler is part of the trained model. It learns once, from the training rows, and every "
     "later row goes through the same sum.",
 )
+
+
+def shuffle(inputs, expecteds, order):
+    """inputs: (rows, features); expecteds: (rows, classes); order: (rows,). Return both tables."""
+    new_inputs = inputs[order]
+    new_expecteds = expecteds[order]
+    return new_inputs, new_expecteds
+
+
 SHUFFLE = Coding(
     name="debugging.shuffle",
     title="mend the shuffle",
@@ -420,13 +442,7 @@ SHUFFLE = Coding(
         This should put the rows into the given order, so that row number `order[0]` comes first, and each
         row should keep its own label.
     """,
-    solution='''
-        def shuffle(inputs, expecteds, order):
-            """inputs: (rows, features); expecteds: (rows, classes); order: (rows,). Return both tables."""
-            new_inputs = inputs[order]
-            new_expecteds = expecteds[order]
-            return new_inputs, new_expecteds
-    ''',
+    solution=shuffle,
     mend=True,
     cases=[
         Case(array([[10.0], [20.0], [30.0]]), np.eye(3), array([1, 2, 0]), about="every row moves"),
@@ -453,6 +469,19 @@ SHUFFLE = Coding(
     ],
     reasoning="Make one order, and use it in the same way on everything that has a row for each example.",
 )
+
+
+def start(sizes, seed):
+    """sizes: a list such as [64, 32, 10]. Return (weights, biases), each with one array per layer."""
+    rng = np.random.default_rng(seed)
+    weights = []
+    for inputs, neurons in zip(sizes, sizes[1:]):
+        limit = np.sqrt(6 / (inputs + neurons))
+        draws = rng.random((inputs, neurons))
+        weights.append(limit * (2 * draws - 1))
+    return weights, [np.zeros(neurons) for neurons in sizes[1:]]
+
+
 START = Coding(
     name="debugging.start",
     title="mend the starting weights",
@@ -460,17 +489,7 @@ START = Coding(
         These should be Glorot's starting weights, spread evenly from `-limit` to `limit`. The numbers in
         `draws` lie between 0 and 1. A draw of 0 should become `-limit`, and a draw of 1 `limit`.
     """,
-    solution='''
-        def start(sizes, seed):
-            """sizes: a list such as [64, 32, 10]. Return (weights, biases), each with one array per layer."""
-            rng = np.random.default_rng(seed)
-            weights = []
-            for inputs, neurons in zip(sizes, sizes[1:]):
-                limit = np.sqrt(6 / (inputs + neurons))
-                draws = rng.random((inputs, neurons))
-                weights.append(limit * (2 * draws - 1))
-            return weights, [np.zeros(neurons) for neurons in sizes[1:]]
-    ''',
+    solution=start,
     mend=True,
     cases=[
         Case([2, 1], 0, about="one layer"),
@@ -492,6 +511,19 @@ START = Coding(
     reasoning="A ReLU never says anything negative. If all the weights after it are negative, no sum in the "
     "next layer can be positive, and that whole layer is dead before training begins.",
 )
+
+
+def relu_backprop(inputs, expecteds, weights, biases):
+    """Return (for_weights, for_biases), each with one array per layer."""
+    sums, signals = softmax_forward(inputs, weights, biases, lambda sums: np.maximum(sums, 0))
+    deltas = [signals[-1] - expecteds]
+    for layer in reversed(range(len(weights) - 1)):
+        blame = deltas[0] @ weights[layer + 1].T
+        deltas.insert(0, np.where(sums[layer] > 0, blame, 0))
+    for_weights = [signal.T @ delta / len(inputs) for signal, delta in zip(signals, deltas)]
+    return for_weights, [delta.mean(axis=0) for delta in deltas]
+
+
 BACKPROP = Coding(
     name="debugging.backprop",
     title="mend the backprop",
@@ -499,17 +531,7 @@ BACKPROP = Coding(
         This should give the slopes of the mean cross-entropy, for ReLU hidden layers and softmax outputs.
         One line is wrong. `np.where(test, a, b)` takes `a` where the test is true, and `b` elsewhere.
     """,
-    solution='''
-        def relu_backprop(inputs, expecteds, weights, biases):
-            """Return (for_weights, for_biases), each with one array per layer."""
-            sums, signals = softmax_forward(inputs, weights, biases, lambda sums: np.maximum(sums, 0))
-            deltas = [signals[-1] - expecteds]
-            for layer in reversed(range(len(weights) - 1)):
-                blame = deltas[0] @ weights[layer + 1].T
-                deltas.insert(0, np.where(sums[layer] > 0, blame, 0))
-            for_weights = [signal.T @ delta / len(inputs) for signal, delta in zip(signals, deltas)]
-            return for_weights, [delta.mean(axis=0) for delta in deltas]
-    ''',
+    solution=relu_backprop,
     uses=["activations.softmax_forward"],
     mend=True,
     cases=[
@@ -537,6 +559,14 @@ BACKPROP = Coding(
     reasoning="The output layer's slopes were right all along, and it learned what it could from the layers "
     "before it. That is how a network with a broken backprop still learns something.",
 )
+
+
+def best_rate(error_at, rates):
+    """rates: a list. Return one of them."""
+    errors = np.array([error_at(rate) for rate in rates])
+    return rates[np.where(np.isnan(errors), np.inf, errors).argmin()]
+
+
 BEST_RATE = Coding(
     name="debugging.best_rate",
     title="find a learning rate",
@@ -546,12 +576,7 @@ BEST_RATE = Coding(
         neither smaller nor larger than anything: never choose such a run. `np.isnan` recognises it. At
         least one run gives a proper number, and there are no ties.
     """,
-    solution='''
-        def best_rate(error_at, rates):
-            """rates: a list. Return one of them."""
-            errors = np.array([error_at(rate) for rate in rates])
-            return rates[np.where(np.isnan(errors), np.inf, errors).argmin()]
-    ''',
+    solution=best_rate,
     cases=[
         _rate_case([2.3, 0.4, 1.9], about="no run blows up"),
         _rate_case([2.3, 1.1, 0.2, np.nan], about="a run that gives nan"),

@@ -3,7 +3,11 @@
 import numpy as np
 from numpy import array
 
-from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
+from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction, worked
+
+cross_entropy = worked("activations.cross_entropy")
+cross_entropy_deltas = worked("activations.cross_entropy_deltas")
+
 
 # The six signals that the lesson works by hand, out of order.
 _SIX = array([False, True, False, True, True, False]), array([0.7, 0.4, 0.1, 0.9, 0.8, 0.2])
@@ -51,6 +55,90 @@ def _loss_case(rng):
     return shares / shares.sum(axis=1, keepdims=True), expecteds, rng.uniform(0.2, 5, len(expecteds)).round(1)
 
 
+def precision(labels, predicted, positive):
+    """labels and predicted: (rows,). Return a share, from 0 to 1."""
+    actual, flagged = labels == positive, predicted == positive
+    return (actual & flagged).sum() / flagged.sum() if flagged.any() else 0
+
+
+def recall(labels, predicted, positive):
+    """labels and predicted: (rows,). Return a share, from 0 to 1."""
+    actual, flagged = labels == positive, predicted == positive
+    return (actual & flagged).sum() / actual.sum() if actual.any() else 0
+
+
+def at_threshold(actual, scores, threshold):
+    """actual: (rows,) of True and False; scores: (rows,). Return (precision, recall)."""
+    flagged = scores >= threshold
+    return precision(actual, flagged, True), recall(actual, flagged, True)
+
+
+def tally(actual, scores):
+    """actual and scores: (rows,). Return three arrays: (thresholds, caught, false_alarms)."""
+    thresholds = np.unique(scores)[::-1]
+    positives, negatives = scores[actual], scores[~actual]
+    caught = [(positives >= threshold).sum() for threshold in thresholds]
+    false_alarms = [(negatives >= threshold).sum() for threshold in thresholds]
+    return thresholds, np.array(caught), np.array(false_alarms)
+
+
+def pr_curve(actual, scores):
+    """actual and scores: (rows,). Return (recalls, precisions)."""
+    _, caught, false_alarms = tally(actual, scores)
+    return caught / actual.sum(), caught / (caught + false_alarms)
+
+
+def average_precision(recalls, precisions):
+    """recalls and precisions: (points,), as pr_curve returns them. Return one number."""
+    gains = np.diff(recalls, prepend=0)
+    return (gains * precisions).sum()
+
+
+def roc_curve(actual, scores):
+    """actual and scores: (rows,). Return (alarm_rates, recalls), both starting with 0."""
+    _, caught, false_alarms = tally(actual, scores)
+    return np.append(0, false_alarms / (~actual).sum()), np.append(0, caught / actual.sum())
+
+
+def roc_area(alarm_rates, recalls):
+    """alarm_rates and recalls: (points,), as roc_curve returns them. Return one number."""
+    heights = (recalls[:-1] + recalls[1:]) / 2
+    return (np.diff(alarm_rates) * heights).sum()
+
+
+def cheapest_threshold(actual, scores, miss_cost, alarm_cost):
+    """actual and scores: (rows,). Return one of the scores."""
+    thresholds, caught, false_alarms = tally(actual, scores)
+    costs = miss_cost * (actual.sum() - caught) + alarm_cost * false_alarms
+    return thresholds[costs.argmin()]
+
+
+def balanced_weights(expecteds):
+    """expecteds: (rows, classes), one-hot. Return (rows,)."""
+    rows, classes = expecteds.shape
+    class_weights = rows / classes / expecteds.sum(axis=0)
+    return expecteds @ class_weights
+
+
+def weighted_loss(outputs, expecteds, row_weights):
+    """outputs and expecteds: (rows, classes); row_weights: (rows,).
+
+    Return (errors, deltas), of shapes (rows,) and (rows, classes).
+    """
+    errors = row_weights * cross_entropy(outputs, expecteds)
+    deltas = row_weights[:, None] * cross_entropy_deltas(outputs, expecteds)
+    return errors, deltas
+
+
+def calibration(actual, scores, borders):
+    """actual and scores: (rows,); borders: rising numbers. Return (said, found, counts)."""
+    bins = np.searchsorted(borders, scores)
+    groups = [bins == number for number in np.unique(bins)]
+    said = [scores[group].mean() for group in groups]
+    found = [actual[group].mean() for group in groups]
+    return np.array(said), np.array(found), np.array([group.sum() for group in groups])
+
+
 EXERCISES = [
     Coding(
         name="accuracy.precision",
@@ -60,12 +148,7 @@ EXERCISES = [
             `positive`, return the share that really are. If no row is predicted to be, call the precision
             0. For two arrays of `True` and `False`, `a & b` is true where both are.
         """,
-        solution='''
-            def precision(labels, predicted, positive):
-                """labels and predicted: (rows,). Return a share, from 0 to 1."""
-                actual, flagged = labels == positive, predicted == positive
-                return (actual & flagged).sum() / flagged.sum() if flagged.any() else 0
-        ''',
+        solution=precision,
         cases=[
             Case(
                 array(["bad", "bad", "bad", "ok", "ok"]),
@@ -115,12 +198,7 @@ EXERCISES = [
             Of the rows that really are `positive`, return the share that are predicted to be. If there are
             no such rows, call the recall 0.
         """,
-        solution='''
-            def recall(labels, predicted, positive):
-                """labels and predicted: (rows,). Return a share, from 0 to 1."""
-                actual, flagged = labels == positive, predicted == positive
-                return (actual & flagged).sum() / actual.sum() if actual.any() else 0
-        ''',
+        solution=recall,
         cases=[
             Case(
                 array(["a", "a", "a", "b", "b"]), array(["a", "b", "b", "a", "b"]), "a", about="two classes"
@@ -158,12 +236,7 @@ EXERCISES = [
             Call `precision` and `recall`: the labels here are `True` and `False`, so the positive class
             is `True`.
         """,
-        solution='''
-            def at_threshold(actual, scores, threshold):
-                """actual: (rows,) of True and False; scores: (rows,). Return (precision, recall)."""
-                flagged = scores >= threshold
-                return precision(actual, flagged, True), recall(actual, flagged, True)
-        ''',
+        solution=at_threshold,
         uses=["accuracy.precision", "rare_classes.recall"],
         cases=[
             Case(*_SIX, 0.3, about="a threshold between two scores"),
@@ -197,15 +270,7 @@ EXERCISES = [
             an array, and `~` swaps `True` and `False`. A loop over the thresholds is quick enough, if numpy
             does the counting inside it.
         """,
-        solution='''
-            def tally(actual, scores):
-                """actual and scores: (rows,). Return three arrays: (thresholds, caught, false_alarms)."""
-                thresholds = np.unique(scores)[::-1]
-                positives, negatives = scores[actual], scores[~actual]
-                caught = [(positives >= threshold).sum() for threshold in thresholds]
-                false_alarms = [(negatives >= threshold).sum() for threshold in thresholds]
-                return thresholds, np.array(caught), np.array(false_alarms)
-        ''',
+        solution=tally,
         cases=_SCORED,
         random_case=_scored,
         mistakes=[
@@ -215,7 +280,7 @@ EXERCISES = [
                 "np.sort(scores)",
                 "A score that occurs twice is still one threshold: no threshold can part those two rows.",
             ),
-            Mistake(" >= ", " > ", "A row whose score is exactly the threshold is flagged too."),
+            Mistake(" >= ", " > ", "A row whose score is exactly the threshold is flagged too.", places=2),
             Mistake(
                 "scores[~actual]",
                 "scores",
@@ -238,12 +303,7 @@ EXERCISES = [
             Call `tally`, and return the recall and the precision at each of its thresholds, as two arrays.
             No loop is needed.
         """,
-        solution='''
-            def pr_curve(actual, scores):
-                """actual and scores: (rows,). Return (recalls, precisions)."""
-                _, caught, false_alarms = tally(actual, scores)
-                return caught / actual.sum(), caught / (caught + false_alarms)
-        ''',
+        solution=pr_curve,
         uses=["rare_classes.tally"],
         cases=_SCORED,
         random_case=_scored,
@@ -276,12 +336,7 @@ EXERCISES = [
             Multiply each precision by the recall that was gained at that point, and add up the results.
             Before the first point, the recall is 0. `np.diff` gives the differences between neighbours.
         """,
-        solution='''
-            def average_precision(recalls, precisions):
-                """recalls and precisions: (points,), as pr_curve returns them. Return one number."""
-                gains = np.diff(recalls, prepend=0)
-                return (gains * precisions).sum()
-        ''',
+        solution=average_precision,
         cases=[
             Case(array([0.0, 1.0]), array([0.0, 0.5]), about="a first point that catches nothing"),
             Case(array([1.0]), array([0.25]), about="a first point that catches something"),
@@ -317,12 +372,7 @@ EXERCISES = [
             Call `tally`, and return the false alarm rate and the recall at each threshold. Put a 0 in front
             of each array, for a threshold so high that nothing is flagged. `np.append(0, values)` does that.
         """,
-        solution='''
-            def roc_curve(actual, scores):
-                """actual and scores: (rows,). Return (alarm_rates, recalls), both starting with 0."""
-                _, caught, false_alarms = tally(actual, scores)
-                return np.append(0, false_alarms / (~actual).sum()), np.append(0, caught / actual.sum())
-        ''',
+        solution=roc_curve,
         uses=["rare_classes.tally"],
         cases=_SCORED,
         random_case=_scored,
@@ -359,12 +409,7 @@ EXERCISES = [
             neighbouring points is as wide as the rise in the false alarm rate. Its height is the mean of
             their two recalls.
         """,
-        solution='''
-            def roc_area(alarm_rates, recalls):
-                """alarm_rates and recalls: (points,), as roc_curve returns them. Return one number."""
-                heights = (recalls[:-1] + recalls[1:]) / 2
-                return (np.diff(alarm_rates) * heights).sum()
-        ''',
+        solution=roc_area,
         cases=[
             Case(array([0.0, 0, 0.5, 0.5, 1]), array([0.0, 0.5, 0.5, 1, 1]), about="level steps"),
             Case(array([0.0, 1]), array([0.0, 1]), about="a sloping line"),
@@ -421,13 +466,7 @@ EXERCISES = [
             Of the thresholds that `tally` gives, return the one with the lowest total cost. If several tie,
             return the highest of them.
         """,
-        solution='''
-            def cheapest_threshold(actual, scores, miss_cost, alarm_cost):
-                """actual and scores: (rows,). Return one of the scores."""
-                thresholds, caught, false_alarms = tally(actual, scores)
-                costs = miss_cost * (actual.sum() - caught) + alarm_cost * false_alarms
-                return thresholds[costs.argmin()]
-        ''',
+        solution=cheapest_threshold,
         uses=["rare_classes.tally"],
         cases=[
             Case(*_SIX, 10, 1, about="misses that cost more"),
@@ -493,13 +532,7 @@ EXERCISES = [
             Return a weight for each row: the number of rows, divided by the number of classes, divided by
             the number of rows in that row's class. Every class has at least one row.
         """,
-        solution='''
-            def balanced_weights(expecteds):
-                """expecteds: (rows, classes), one-hot. Return (rows,)."""
-                rows, classes = expecteds.shape
-                class_weights = rows / classes / expecteds.sum(axis=0)
-                return expecteds @ class_weights
-        ''',
+        solution=balanced_weights,
         cases=[
             Case(np.eye(2)[[0, 0, 1, 0]], about="two classes"),
             Case(np.eye(2)[[1, 0]], about=["two classes", "classes of equal size"]),
@@ -534,16 +567,7 @@ EXERCISES = [
             as much. `cross_entropy(outputs, expecteds)` and `cross_entropy_deltas(outputs, expecteds)`, from
             lesson 08, give the plain ones. `row_weights[:, None]` is the weights as a column, (rows, 1).
         """,
-        solution='''
-            def weighted_loss(outputs, expecteds, row_weights):
-                """outputs and expecteds: (rows, classes); row_weights: (rows,).
-
-                Return (errors, deltas), of shapes (rows,) and (rows, classes).
-                """
-                errors = row_weights * cross_entropy(outputs, expecteds)
-                deltas = row_weights[:, None] * cross_entropy_deltas(outputs, expecteds)
-                return errors, deltas
-        ''',
+        solution=weighted_loss,
         uses=["activations.cross_entropy", "activations.cross_entropy_deltas"],
         cases=[
             Case(array([[0.8, 0.2]]), array([[0.0, 1.0]]), array([5.0]), about="one row"),
@@ -591,15 +615,7 @@ EXERCISES = [
             has any rows, from lowest to highest, find the mean of its scores, the share of its rows that
             are positive, and its number of rows. Return those as three arrays.
         """,
-        solution='''
-            def calibration(actual, scores, borders):
-                """actual and scores: (rows,); borders: rising numbers. Return (said, found, counts)."""
-                bins = np.searchsorted(borders, scores)
-                groups = [bins == number for number in np.unique(bins)]
-                said = [scores[group].mean() for group in groups]
-                found = [actual[group].mean() for group in groups]
-                return np.array(said), np.array(found), np.array([group.sum() for group in groups])
-        ''',
+        solution=calibration,
         cases=[
             Case(*_SIX, array([0.5]), about="rows in every bin"),
             Case(*_SIX, array([0.3, 0.5, 0.6]), about="an empty bin"),

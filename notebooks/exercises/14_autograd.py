@@ -1,9 +1,12 @@
 """Exercises for lesson 14."""
 
+from functools import partial
+
 import numpy as np
 from numpy import array
 
-from nnlib.autograd import Value, backward, relu
+from nnlib import autograd, sigmoid_slope
+from nnlib.autograd import Value, relu
 from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
 
 
@@ -53,6 +56,14 @@ def rule_for_b(a, b, slope):
     return -slope * a / b**2
 
 
+def rule_for_square(a, slope):
+    return slope * 2 * a
+
+
+def rule_of_three(a, b, c, slope):
+    return slope * (a + b * c)
+
+
 def _links(remember, ingredients, rules):
     """For each link, its ingredient's name and what it passes back from a slope of 10."""
     links = remember(ingredients, rules)
@@ -77,6 +88,8 @@ def _order(backward_order, calculation):
         return None
     order = list(order)
     listed = ", ".join(value.name for value in order)
+    if any(value not in values for value in order):
+        return f"[{listed}], which holds values from an earlier call"
     for value in values:
         if order.count(value) != (value in needed):
             return f"[{listed}], where {value.name} is {'repeated' if value in order else 'missing'}"
@@ -102,13 +115,13 @@ def _leaky(leaky, sums, leak):
     if outputs is None:
         return None
     sums, leak = Value(sums), Value(leak)
-    slopes = backward(leaky(sums, leak, relu).sum())
+    slopes = autograd.backward(leaky(sums, leak, relu).sum())
     return outputs, slopes[sums], slopes[leak]
 
 
 def _used_twice():
     x = Value(3)
-    return int(backward(x * x + x)[x])
+    return int(autograd.backward(x * x + x)[x])
 
 
 _RULES = rule_for_a, rule_for_b
@@ -131,6 +144,93 @@ _CALCULATIONS = [
     Case(_OTHER_WAY, about=["a value used twice", "a short way and a long way to one value"]),
 ]
 
+
+def multiply_rule(a, b, slope):
+    """a, b and slope have one shape. Return the slope for a, in that shape."""
+    return slope * b
+
+
+def is_value(thing):
+    return hasattr(thing, "links")
+
+
+def bare(thing):
+    return thing.array if is_value(thing) else thing
+
+
+def remember(ingredients, rules):
+    """Return a list of (ingredient, pass_back) pairs. pass_back takes only a slope."""
+    arrays = [bare(ingredient) for ingredient in ingredients]
+    links = []
+    for ingredient, rule in zip(ingredients, rules):
+        if is_value(ingredient):
+            links.append((ingredient, partial(rule, *arrays)))
+    return links
+
+
+def backward_order(error):
+    """error: a Value. Return a list of Values."""
+    found, to_visit = [], [error]
+    while to_visit:
+        value = to_visit.pop()
+        if value not in found:
+            found.append(value)
+            to_visit += [ingredient for ingredient, pass_back in value.links]
+    return sorted(found, key=lambda value: -value.depth)
+
+
+def unbroadcast(slope, shape):
+    """slope: an array; shape: a tuple. Return an array of that shape."""
+    while slope.ndim > len(shape):
+        slope = slope.sum(axis=0)
+    for axis, size in enumerate(shape):
+        if size == 1:
+            slope = slope.sum(axis=axis, keepdims=True)
+    return slope
+
+
+def backward(error):
+    """error: a Value. Return a dictionary from each Value to its slope."""
+    slopes = {error: np.ones(error.array.shape)}
+    for value in backward_order(error):
+        for ingredient, pass_back in value.links:
+            share = unbroadcast(pass_back(slopes[value]), ingredient.array.shape)
+            slopes[ingredient] = slopes.get(ingredient, 0) + share
+    return slopes
+
+
+def inputs_rule(inputs, weights, slope):
+    """inputs: (rows, inputs); weights: (inputs, neurons); slope: (rows, neurons).
+
+    Return (rows, inputs).
+    """
+    return slope @ weights.T
+
+
+def weights_rule(inputs, weights, slope):
+    """inputs: (rows, inputs); weights: (inputs, neurons); slope: (rows, neurons).
+
+    Return (inputs, neurons).
+    """
+    return inputs.T @ slope
+
+
+def sigmoid_rule(sums, slope):
+    """sums and slope have one shape. Return an array of that shape."""
+    return slope * sigmoid_slope(sums)
+
+
+def squared_error_rule(outputs, expecteds, slope):
+    """outputs and expecteds: (rows, outputs); slope: a number. Return (rows, outputs)."""
+    return slope * (outputs - expecteds) / len(outputs)
+
+
+def leaky(sums, leak, relu):
+    """sums: (rows, neurons); leak: (neurons,). Return (rows, neurons)."""
+    positive = relu(sums)
+    return positive + leak * (sums - positive)
+
+
 EXERCISES = [
     Coding(
         name="autograd.multiply_rule",
@@ -139,11 +239,7 @@ EXERCISES = [
             Somewhere in a calculation stands `a * b`, and `slope` is the slope of the error for that product.
             Return the slope of the error for `a`. All three may be arrays, which `*` treats number by number.
         """,
-        solution='''
-            def multiply_rule(a, b, slope):
-                """a, b and slope have one shape. Return the slope for a, in that shape."""
-                return slope * b
-        ''',
+        solution=multiply_rule,
         cases=[
             Case(3.0, 2.0, 1.0, about="an arriving slope of 1"),
             Case(3.0, 2.0, 5.0, about="an arriving slope other than 1"),
@@ -180,27 +276,8 @@ EXERCISES = [
             `is_value`, `bare` and `partial`. If `arrays` is a list, `partial(rule, *arrays)` fills in each
             of its items.
         """,
-        given="""
-            from functools import partial
-
-
-            def is_value(thing):
-                return hasattr(thing, "links")
-
-
-            def bare(thing):
-                return thing.array if is_value(thing) else thing
-        """,
-        solution='''
-            def remember(ingredients, rules):
-                """Return a list of (ingredient, pass_back) pairs. pass_back takes only a slope."""
-                arrays = [bare(ingredient) for ingredient in ingredients]
-                links = []
-                for ingredient, rule in zip(ingredients, rules):
-                    if is_value(ingredient):
-                        links.append((ingredient, partial(rule, *arrays)))
-                return links
-        ''',
+        given=["from functools import partial", is_value, bare],
+        solution=remember,
         probe=_links,
         cases=[
             Case((Value(6, "a"), Value(2, "b")), _RULES, about="two Values"),
@@ -208,6 +285,8 @@ EXERCISES = [
             Case((6.0, Value(2, "b")), _RULES, about="a plain number first"),
             Case((6.0, 2.0), _RULES, about="no Value at all"),
             Case((Value(6, "a"), 2.0), _RULES[:1], about="a plain number that has no rule"),
+            Case((Value(3, "a"),), (rule_for_square,), about="one ingredient"),
+            Case((Value(2, "a"), 3.0, Value(4, "c")), (rule_of_three,) * 3, about="three ingredients"),
         ],
         random_case=_division_case,
         mistakes=[
@@ -231,6 +310,11 @@ EXERCISES = [
                 "partial(rule, *arrays)",
                 "partial(rule, bare(ingredient))",
                 "Each rule was given only its own ingredient. It needs the bare arrays of all of them.",
+            ),
+            Mistake(
+                "partial(rule, *arrays)",
+                "partial(rule, arrays)",
+                "The rule was given the whole list as one ingredient. A `*` before it fills in each item.",
             ),
             Mistake(
                 "if is_value(ingredient):",
@@ -277,17 +361,7 @@ EXERCISES = [
             ingredients of a value, write `for ingredient, pass_back in value.links`. To sort a list by depth,
             smallest first, write `sorted(found, key=lambda value: value.depth)`.
         """,
-        solution='''
-            def backward_order(error):
-                """error: a Value. Return a list of Values."""
-                found, to_visit = [], [error]
-                while to_visit:
-                    value = to_visit.pop()
-                    if value not in found:
-                        found.append(value)
-                        to_visit += [ingredient for ingredient, pass_back in value.links]
-                return sorted(found, key=lambda value: -value.depth)
-        ''',
+        solution=backward_order,
         probe=_order,
         cases=[*_CALCULATIONS, Case("x = Value(3)", about="a value with no ingredients")],
         random_case=lambda rng: (_random_calculation(rng),),
@@ -328,16 +402,7 @@ EXERCISES = [
             put in front, and axes of size 1 that were stretched. There may be several of each, or none.
             `slope.ndim` is its number of axes, and the shape of a single number is `()`.
         """,
-        solution='''
-            def unbroadcast(slope, shape):
-                """slope: an array; shape: a tuple. Return an array of that shape."""
-                while slope.ndim > len(shape):
-                    slope = slope.sum(axis=0)
-                for axis, size in enumerate(shape):
-                    if size == 1:
-                        slope = slope.sum(axis=axis, keepdims=True)
-                return slope
-        ''',
+        solution=unbroadcast,
         cases=[
             Case(array([[1.0, 2], [3, 4], [5, 6]]), (2,), about="an axis put in front"),
             Case(array([[1.0, 2], [3, 4]]), (2, 2), about="nothing stretched"),
@@ -357,6 +422,7 @@ EXERCISES = [
                 ".mean(",
                 "The slopes of a value's uses add up, so take their sum. The error has already divided by "
                 "the number of rows.",
+                places=2,
             ),
             Mistake(
                 "while", "if", "More than one axis may have been put in front. Go on until none is left."
@@ -390,16 +456,7 @@ EXERCISES = [
             to what that ingredient has so far. `slopes.get(ingredient, 0)` gives 0 if it has nothing yet.
         """,
         uses=["autograd.backward_order", "autograd.unbroadcast"],
-        solution='''
-            def backward(error):
-                """error: a Value. Return a dictionary from each Value to its slope."""
-                slopes = {error: np.ones(error.array.shape)}
-                for value in backward_order(error):
-                    for ingredient, pass_back in value.links:
-                        share = unbroadcast(pass_back(slopes[value]), ingredient.array.shape)
-                        slopes[ingredient] = slopes.get(ingredient, 0) + share
-                return slopes
-        ''',
+        solution=backward,
         probe=_slopes,
         cases=[
             *_CALCULATIONS,
@@ -457,14 +514,7 @@ EXERCISES = [
             `slope` is the slope of the error for each number in `inputs @ weights`. Return the slope for each
             number in `inputs`. An input reaches every sum in its row, each through one weight.
         """,
-        solution='''
-            def inputs_rule(inputs, weights, slope):
-                """inputs: (rows, inputs); weights: (inputs, neurons); slope: (rows, neurons).
-
-                Return (rows, inputs).
-                """
-                return slope @ weights.T
-        ''',
+        solution=inputs_rule,
         cases=_PRODUCTS,
         random_case=_product_case,
         mistakes=[
@@ -494,14 +544,7 @@ EXERCISES = [
             Now return the slope for each number in `weights`. A weight is used once in every row, so add up
             over the rows. Do not average: this `@` cannot know what the error will do with its rows.
         """,
-        solution='''
-            def weights_rule(inputs, weights, slope):
-                """inputs: (rows, inputs); weights: (inputs, neurons); slope: (rows, neurons).
-
-                Return (inputs, neurons).
-                """
-                return inputs.T @ slope
-        ''',
+        solution=weights_rule,
         cases=_PRODUCTS,
         random_case=_product_case,
         mistakes=[
@@ -526,11 +569,7 @@ EXERCISES = [
             `slope` is the slope of the error for each number in `sigmoid(sums)`. Return the slope for each
             number in `sums`. `sigmoid_slope` is ready to use.
         """,
-        solution='''
-            def sigmoid_rule(sums, slope):
-                """sums and slope have one shape. Return an array of that shape."""
-                return slope * sigmoid_slope(sums)
-        ''',
+        solution=sigmoid_rule,
         cases=[
             Case(array([0.0]), array([1.0]), about="an arriving slope of 1"),
             Case(array([2.0]), array([10.0]), about="a sum other than 0"),
@@ -562,11 +601,7 @@ EXERCISES = [
             is a single number, which is 1 when this error is the last step. Multiply by it all the same,
             since someone may go on to double the error, or add another to it.
         """,
-        solution='''
-            def squared_error_rule(outputs, expecteds, slope):
-                """outputs and expecteds: (rows, outputs); slope: a number. Return (rows, outputs)."""
-                return slope * (outputs - expecteds) / len(outputs)
-        ''',
+        solution=squared_error_rule,
         cases=[
             Case(array([[0.75]]), array([[1.0]]), 1.0, about="one row"),
             Case(
@@ -609,12 +644,7 @@ EXERCISES = [
             passed in. Write no rule, and leave `.array` alone. The check compares three arrays: your
             outputs, and the slopes that autograd finds for `sums` and for `leak`.
         """,
-        solution='''
-            def leaky(sums, leak, relu):
-                """sums: (rows, neurons); leak: (neurons,). Return (rows, neurons)."""
-                positive = relu(sums)
-                return positive + leak * (sums - positive)
-        ''',
+        solution=leaky,
         probe=_leaky,
         cases=[
             Case(array([[2.0]]), array([0.25]), about="a positive sum"),

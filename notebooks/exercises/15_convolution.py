@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import array
 
-from nnlib.autograd import convolve
+from nnlib import autograd
 from nnlib.exercises import Case, Challenge, Coding, Mistake, Prediction
 
 
@@ -79,6 +79,68 @@ _POOLS = [
     ),
 ]
 
+
+def slide(picture, weights):
+    """picture: (lines, columns); weights: (size, size). Return the smaller feature map."""
+    size = len(weights)
+    found = np.zeros((picture.shape[0] - size + 1, picture.shape[1] - size + 1))
+    for line, column in np.ndindex(found.shape):
+        window = picture[line : line + size, column : column + size]
+        found[line, column] = (window * weights).sum()
+    return found
+
+
+def convolve(pictures, filters):
+    """pictures: (rows, lines, columns, channels); filters: (size, size, channels, count).
+
+    Return (rows, lines - size + 1, columns - size + 1, count).
+    """
+    size = len(filters)
+    lines, columns = pictures.shape[1] - size + 1, pictures.shape[2] - size + 1
+    maps = np.zeros((len(pictures), lines, columns, filters.shape[3]))
+    for down, right in np.ndindex(size, size):
+        part = pictures[:, down : down + lines, right : right + columns]
+        maps += part @ filters[down, right]
+    return maps
+
+
+def pool(maps):
+    """maps: (rows, lines, columns, channels). Return half as many lines and columns."""
+    rows, lines, columns, channels = maps.shape
+    blocks = maps.reshape(rows, lines // 2, 2, columns // 2, 2, channels)
+    return blocks.max(axis=(2, 4))
+
+
+def filter_rule(pictures, filters, slope):
+    """slope: (rows, lines, columns, count), like the maps. Return the shape of filters."""
+    size, _, channels, count = filters.shape
+    _, lines, columns, _ = slope.shape
+    for_filters = np.zeros(filters.shape)
+    for down, right in np.ndindex(size, size):
+        part = pictures[:, down : down + lines, right : right + columns]
+        for_filters[down, right] = part.reshape(-1, channels).T @ slope.reshape(-1, count)
+    return for_filters
+
+
+def picture_rule(pictures, filters, slope):
+    """slope: (rows, lines, columns, count), like the maps. Return the shape of pictures."""
+    _, lines, columns, _ = slope.shape
+    for_pictures = np.zeros(pictures.shape)
+    for down, right in np.ndindex(len(filters), len(filters)):
+        share = slope @ filters[down, right].T
+        for_pictures[:, down : down + lines, right : right + columns] += share
+    return for_pictures
+
+
+def pool_rule(maps, slope):
+    """slope has the shape of pool(maps). Return the shape of maps."""
+    rows, lines, columns, channels = maps.shape
+    blocks = maps.reshape(rows, lines // 2, 2, columns // 2, 2, channels)
+    winners = blocks == blocks.max(axis=(2, 4), keepdims=True)
+    shares = winners / winners.sum(axis=(2, 4), keepdims=True)
+    return (shares * slope[:, :, None, :, None]).reshape(maps.shape)
+
+
 EXERCISES = [
     Prediction(
         name="convolution.map_size",
@@ -87,7 +149,7 @@ EXERCISES = [
             A filter of 5 by 5 slides over a picture of 28 by 28, one pixel at a time, and never hangs over
             the edge. How many columns does its feature map have?
         """,
-        answer=lambda: convolve(np.zeros((1, 28, 28, 1)), np.zeros((5, 5, 1, 1))).shape[2],
+        answer=lambda: autograd.convolve(np.zeros((1, 28, 28, 1)), np.zeros((5, 5, 1, 1))).shape[2],
         mistakes={
             28: "The filter may not hang over the edge, so it cannot start in the last few columns.",
             23: "It can take 23 steps to the right. Count the place where it starts, too.",
@@ -108,16 +170,7 @@ EXERCISES = [
             left corner is there. The filter is square, but the picture may not be. Loops are welcome: start
             from `np.zeros` of the right shape, and fill it in.
         """,
-        solution='''
-            def slide(picture, weights):
-                """picture: (lines, columns); weights: (size, size). Return the smaller feature map."""
-                size = len(weights)
-                found = np.zeros((picture.shape[0] - size + 1, picture.shape[1] - size + 1))
-                for line, column in np.ndindex(found.shape):
-                    window = picture[line : line + size, column : column + size]
-                    found[line, column] = (window * weights).sum()
-                return found
-        ''',
+        solution=slide,
         cases=[
             Case(array([[1.0, 2], [3, 5]]), array([[1.0, 0.5], [2, -1]]), about="one window"),
             Case(_numbers(_rng, 3, 3), array([[1.0, 2], [0, -1]]), about="several windows"),
@@ -162,20 +215,7 @@ EXERCISES = [
             columns as a map, and all the rows and channels. Any other way that gives the same numbers is
             right too.
         """,
-        solution='''
-            def convolve(pictures, filters):
-                """pictures: (rows, lines, columns, channels); filters: (size, size, channels, count).
-
-                Return (rows, lines - size + 1, columns - size + 1, count).
-                """
-                size = len(filters)
-                lines, columns = pictures.shape[1] - size + 1, pictures.shape[2] - size + 1
-                maps = np.zeros((len(pictures), lines, columns, filters.shape[3]))
-                for down, right in np.ndindex(size, size):
-                    part = pictures[:, down : down + lines, right : right + columns]
-                    maps += part @ filters[down, right]
-                return maps
-        ''',
+        solution=convolve,
         cases=_forwards(_LAYERS),
         random_case=lambda rng: _random_layer(rng)[:2],
         mistakes=[
@@ -213,13 +253,7 @@ EXERCISES = [
             axes, or compare four slices such as `maps[:, 0::2, 1::2]` with `np.maximum`. (`1::2` means every
             second one, starting from 1.)
         """,
-        solution='''
-            def pool(maps):
-                """maps: (rows, lines, columns, channels). Return half as many lines and columns."""
-                rows, lines, columns, channels = maps.shape
-                blocks = maps.reshape(rows, lines // 2, 2, columns // 2, 2, channels)
-                return blocks.max(axis=(2, 4))
-        ''',
+        solution=pool,
         cases=_forwards(_POOLS),
         random_case=lambda rng: _random_pool(rng)[:1],
         mistakes=[
@@ -259,17 +293,7 @@ EXERCISES = [
             `.reshape(-1, count)`, so that both have a row for every window. Then it is the rule for the
             weights of an `@`.
         """,
-        solution='''
-            def filter_rule(pictures, filters, slope):
-                """slope: (rows, lines, columns, count), like the maps. Return the shape of filters."""
-                size, _, channels, count = filters.shape
-                _, lines, columns, _ = slope.shape
-                for_filters = np.zeros(filters.shape)
-                for down, right in np.ndindex(size, size):
-                    part = pictures[:, down : down + lines, right : right + columns]
-                    for_filters[down, right] = part.reshape(-1, channels).T @ slope.reshape(-1, count)
-                return for_filters
-        ''',
+        solution=filter_rule,
         cases=_LAYERS,
         random_case=_random_layer,
         mistakes=[
@@ -306,16 +330,7 @@ EXERCISES = [
             the filter, use the rule for the inputs of an `@`, and add its result to the same part that
             `convolve` read. No `reshape` is needed.
         """,
-        solution='''
-            def picture_rule(pictures, filters, slope):
-                """slope: (rows, lines, columns, count), like the maps. Return the shape of pictures."""
-                _, lines, columns, _ = slope.shape
-                for_pictures = np.zeros(pictures.shape)
-                for down, right in np.ndindex(len(filters), len(filters)):
-                    share = slope @ filters[down, right].T
-                    for_pictures[:, down : down + lines, right : right + columns] += share
-                return for_pictures
-        ''',
+        solution=picture_rule,
         cases=_LAYERS,
         random_case=_random_layer,
         mistakes=[
@@ -352,15 +367,7 @@ EXERCISES = [
             with their `.max(..., keepdims=True)`. Each `None` in `slope[:, :, None, :, None]` puts in an axis
             of size 1, so that `slope` broadcasts over each block. Loops will do as well.
         """,
-        solution='''
-            def pool_rule(maps, slope):
-                """slope has the shape of pool(maps). Return the shape of maps."""
-                rows, lines, columns, channels = maps.shape
-                blocks = maps.reshape(rows, lines // 2, 2, columns // 2, 2, channels)
-                winners = blocks == blocks.max(axis=(2, 4), keepdims=True)
-                shares = winners / winners.sum(axis=(2, 4), keepdims=True)
-                return (shares * slope[:, :, None, :, None]).reshape(maps.shape)
-        ''',
+        solution=pool_rule,
         cases=_POOLS,
         random_case=_random_pool,
         mistakes=[

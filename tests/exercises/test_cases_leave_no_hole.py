@@ -1,24 +1,21 @@
 """Every small edit of a worked solution that changes what it does is refused by the exercise's cases."""
 
-import re
 from dataclasses import replace
 from functools import partial
 
 import pytest
 
 from nnlib.exercises import Coding, catalogue
-from nnlib.exercises._define import provided_for
-from nnlib.exercises._edits import ADD, edits
-from nnlib.exercises._repair import HOLDS_ITSELF, further_trials
-from nnlib.exercises._trials import run, worked_trials
+from nntutor._edits import ADD, edits
+from nntutor._search import further_trials
+from nntutor._trials import run, worked_trials
 
 CODING = [exercise for lesson in catalogue().values() for exercise in lesson if isinstance(exercise, Coding)]
 
 
 def holes(exercise):
     """The edited lines that pass `check`, and yet differ from the solution on one of 100 other inputs."""
-    source, names = exercise.solution, provided_for(exercise)
-    exec(exercise.given, names)
+    source, names = exercise.solution, exercise.function().__globals__
 
     def passes(function, trials):
         results = (run(function, trial.case, exercise.probe, 2000 + 3 * trial.lines) for trial in trials)
@@ -26,11 +23,7 @@ def holes(exercise):
 
     for edit in edits(source, exercise.definition):
         edited, scope = edit.applied(source), dict(names)
-        if (
-            edit.boldness > ADD
-            or re.search(HOLDS_ITSELF, edited)
-            or run(partial(exec, edited, scope), ()).raised
-        ):
+        if edit.boldness > ADD or run(partial(exec, edited, scope), ()).raised:
             continue
         mutant = scope[exercise.definition.name]
         if passes(mutant, worked_trials(exercise)) and not passes(mutant, further_trials(exercise, 100)):

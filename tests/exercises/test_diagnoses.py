@@ -5,6 +5,8 @@ import pytest
 
 from nnlib.exercises import check
 
+pytestmark = pytest.mark.usefixtures("no_worker")
+
 
 def test_a_mistake_is_not_named_if_the_answer_is_right_where_that_mistake_is_wrong():
     def right_only_for_two_features(point, centres):

@@ -3,7 +3,7 @@
 import pytest
 
 from nnlib.exercises import Challenge, Coding, Prediction, catalogue, check, hint, solution
-from nnlib.exercises._register import try_out
+from nntutor._register import try_out
 
 pytestmark = pytest.mark.usefixtures("no_search")
 
@@ -32,7 +32,7 @@ def test_every_known_mistake_gets_its_own_message(exercise):
         # Wrapped, the fault that a learner must mend counts as an attempt.
         verdict = check(exercise.name, (lambda *case, f=wrong: f(*case)) if position == 0 else wrong)
         assert verdict.status == "incorrect", mistake
-        assert verdict.message.startswith(mistake.explanation)
+        assert mistake.explanation in verdict.message.splitlines()[0]
         assert "should be:" in verdict.message
 
 

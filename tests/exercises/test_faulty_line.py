@@ -7,8 +7,11 @@ import pytest
 from slips import wrong_answers
 
 from benchmarks import feedback
-from nnlib.exercises import Case, Coding, _repair, check, find, hint, register
-from nnlib.exercises._trials import EndlessLoop, run
+from nnlib.exercises import Case, Coding, Verdict, check, find, hint, register
+from nntutor import _search
+from nntutor._trials import EndlessLoop, run
+
+pytestmark = pytest.mark.usefixtures("no_worker")
 
 SPREAD = Coding(
     name="mine.spread",
@@ -124,12 +127,20 @@ def test_a_slip_in_a_helper_is_found_there(slip):
     assert slip("table - middle", "gap(table, middle)", "def my_spread", helper).line == "return a + b"
 
 
-def test_a_wrong_idea_gets_what_is_right_so_far_and_what_the_failing_cases_share(slip, monkeypatch):
-    monkeypatch.setattr(_repair, "MOST_WORK", 20_000)
+def test_a_wrong_idea_gets_what_is_right_so_far(slip, monkeypatch):
+    monkeypatch.setattr(_search, "MOST_WORK", 20_000)
     verdict = slip("weights[j] * apart[:, j] ** 3", "np.tanh(np.sin(apart[:, j]))")
     assert verdict.line is None
     assert "`middle` and `apart` are right" in verdict.message and "`total`" not in verdict.message
-    assert "in common: several rows." in verdict.message
+
+
+def test_what_the_failing_cases_share_is_named_if_it_parts_them_from_two_that_pass(notebook, no_search):
+    cases = [Case(1, about="small"), Case(2, about="small"), Case(-3, about=["negative", "small"])]
+    register(replace(SPREAD, solution="def spread(x):\n    return 2 * x", cases=cases))
+    assert (
+        "in common: negative."
+        in notebook.answer(SPREAD.name, "def my_spread(x):\n    return 2 * x * (x > 0)").message
+    )
 
 
 def test_a_variable_with_one_of_the_solutions_names_must_hold_that_value(slip, no_search):
@@ -170,7 +181,7 @@ def test_edited_copies_print_nothing_and_change_nothing(slip, notebook, capsys):
     noisy = "    print('here'); calls.append(1); large[0] += 1\n    apart = table + middle"
     assert slip("    apart = table - middle", noisy).line == "apart = table + middle"
     assert capsys.readouterr().out == "here\n"
-    assert len(notebook.names["calls"]) == notebook.names["large"][0] == len(SPREAD.cases)
+    assert len(notebook.names["calls"]) == notebook.names["large"][0] == 0
 
 
 @pytest.mark.parametrize("heading", ["while i < n:", "while(i < n):"])
@@ -201,18 +212,17 @@ def test_an_edit_that_doubles_a_list_for_ever_is_stopped_by_the_clock():
     assert not run(lambda: sum(n for n in range(999)), ()).raised
 
 
-def test_a_list_that_holds_itself_hangs_neither_the_check_nor_the_search(notebook):
+def test_the_search_does_not_put_a_list_inside_itself(notebook):
     register(replace(SPREAD, solution="def spread(n):\n    return np.arange(n)", cases=[(2,), (3,)]))
     source = (
         "def my_spread(n):\n    rows = []\n    for i in range(n):\n        rows.append(rows)\n    return rows"
     )
-    assert notebook.answer(SPREAD.name, source).status == "incorrect"
     source = source.replace("append(rows)", "append(n)").replace("return rows", "return np.array(rows)")
     assert notebook.answer(SPREAD.name, source).line == "rows.append(n)"
 
 
 def test_a_shape_error_shows_the_shapes_beside_the_tasks(slip, monkeypatch):
-    monkeypatch.setattr(_repair, "MOST_WORK", 0)
+    monkeypatch.setattr(_search, "MOST_WORK", 0)
     verdict = slip("table - middle", "table.T @ weights[:1].T @ table")
     assert verdict.line == "apart = table.T @ weights[:1].T @ table"
     rows = [" ".join(row.split()) for row in verdict.message.splitlines()]
@@ -220,7 +230,7 @@ def test_a_shape_error_shows_the_shapes_beside_the_tasks(slip, monkeypatch):
 
 
 def test_the_search_gives_up_when_its_time_is_spent(slip, monkeypatch):
-    monkeypatch.setattr(_repair, "MOST_SECONDS", -1)
+    monkeypatch.setattr(_search, "MOST_SECONDS", -1)
     assert slip("table - middle", "table + middle").line is None
 
 
@@ -243,7 +253,7 @@ def test_the_benchmark_counts_an_innocent_line_and_false_praise_against_a_verdic
     verdict = feedback.verdict_on(answer)
     assert feedback.is_useful(feedback.findings(answer, verdict))
     assert feedback.WRONG_LINE in feedback.findings(answer | {"faulty_lines": [3]}, verdict)
-    verdict.line, verdict.message = None, "So far, `miss` is right, so look at the rest."
+    verdict = Verdict("incorrect", ["So far, `miss` is right, so look at the rest."])
     assert not feedback.is_useful(feedback.findings(answer, verdict))
 
 

@@ -32,6 +32,14 @@ def test_a_registered_exercise_is_served_like_the_courses():
     assert find("mine.double").solution == DOUBLE.solution and use("mine.double")(4) == 8
 
 
+def test_a_solution_may_be_a_function():
+    def double(x):
+        """x: a number."""
+        return 2 * x
+
+    assert replace(DOUBLE, solution=double).solution == DOUBLE.solution
+
+
 def test_registering_again_replaces_the_definition_and_the_old_answer():
     register(DOUBLE), check("mine.double", lambda x: x + x), use("mine.double")
     register(replace(DOUBLE, solution="def double(x):\n    return 3 * x", mistakes=[]))
@@ -44,6 +52,7 @@ def test_registering_again_replaces_the_definition_and_the_old_answer():
         (replace(DOUBLE, mistakes=[Mistake("2 * x", "x + x", "")]), "passes every case"),
         (replace(DOUBLE, mistakes=[Mistake("3 * x", "x", "")]), "which the solution lacks"),
         (replace(DOUBLE, mistakes=[Mistake("2 * x", "2 *", "")]), "SyntaxError"),
+        (replace(DOUBLE, mistakes=[Mistake("x", "y", "")]), "stands in 3 places"),
         (replace(DOUBLE, mistakes=[], mend=True), "needs a mistake"),
         (replace(DOUBLE, cases=[]), "no cases"),
         (replace(DOUBLE, cases=[1, 3]), "Write (1,)"),

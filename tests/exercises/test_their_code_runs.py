@@ -1,20 +1,26 @@
 """A right answer is what the later cells run: at once, after a restart, and in the exported module."""
 
+import errno
 import json
+import os
 import re
 import runpy
 import subprocess
 import sys
+from pathlib import Path
+from textwrap import dedent
 
 import numpy as np
 import pytest
 
+import nnlib
 from nnlib import backprop
-from nnlib.exercises import Coding, _saved, catalogue, check, export, find, progress, use
+from nnlib.exercises import Coding, catalogue, check, export, find, progress, use
+from nntutor import _folder
 
 FORWARD, BACKPROP, DELTAS = "backprop.forward", "backprop.backprop", "backprop.output_deltas"
 OUTPUTS, EXPECTEDS = np.full((9, 1), 0.5), np.ones((9, 1))
-FILE = "my_answers.jsonl"
+FILE, LOG = Path("my_work/backprop/output_deltas.py"), Path("my_work/checks.jsonl")
 
 # Right on every case, and recognisable on nine rows, which no case has.
 MARKED = """
@@ -86,9 +92,8 @@ def test_rebinding_a_helper_or_a_later_wrong_try_loses_nothing(notebook, folder)
 
 def test_the_latest_right_answer_wins_even_from_another_open_lesson(notebook, folder):
     right(notebook, DELTAS, MARKED)
-    newer = (folder / FILE).read_text().replace("MARK = 7.0", "MARK = 8.0")
-    with open(folder / FILE, "a") as other_lesson:
-        other_lesson.write(newer)
+    newer = (folder / FILE).read_text().replace("7.0", "8.0")
+    FILE.write_text(newer)
     right(notebook, FORWARD, IN_LISTS)
     assert in_use() == 8
     notebook.restart()
@@ -121,14 +126,13 @@ def test_a_generator_is_run_to_its_end_for_the_lesson(notebook):
     assert len(use("activations.batches")(np.arange(5), 2)) == 3
 
 
-def test_an_answer_for_lists_alone_is_given_lists(notebook, capsys):
+def test_an_answer_for_lists_alone_is_given_lists(notebook):
     source = """
         def my_interpret_output(output):
             return ["setosa", "versicolor", "virginica"][output.index(max(output))]
     """
     right(notebook, "iris.interpret_output", source)
     assert use("iris.interpret_output")(np.array([0.1, 0.8, 0.3])) == "versicolor"
-    assert "fails here" not in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("called", ["output_deltas", "my_output_deltas"])
@@ -152,12 +156,156 @@ def test_the_stand_in_is_not_taken_for_an_answer(notebook, answer):
     assert in_use() == WORKED
 
 
-def test_an_answer_that_fails_on_the_lessons_data_does_not_stop_it(notebook, capsys):
+def test_an_error_on_the_lessons_data_names_the_exercise_and_the_way_on(notebook, folder):
     right(notebook, DELTAS, MARKED.replace("np.full((9, 1), MARK)", "1 / 0"))
-    assert in_use() == in_use() == WORKED
-    assert capsys.readouterr().out.count("ZeroDivisionError") == 1
-    with pytest.raises(TypeError):
-        use(DELTAS)(OUTPUTS)
+    output_deltas = use(DELTAS)
+    with pytest.raises(ZeroDivisionError) as raised:
+        output_deltas(OUTPUTS, EXPECTEDS)
+    (note,) = raised.value.__notes__
+    assert DELTAS in note and f"rename {FILE.as_posix()}" in note
+    FILE.rename("aside.py")
+    assert output_deltas(OUTPUTS, EXPECTEDS)[0, 0] == WORKED
+
+
+@pytest.mark.parametrize(
+    "helper",
+    [
+        "class Marker:\n    def of(self):\n        return mark()\n\ndef marked():\n    return Marker().of()",
+        "def plain(f):\n    return lambda: f()\n\n@plain\ndef marked():\n    return mark()",
+        "each = np.vectorize(lambda _: mark())\ndef marked():\n    return each(0)",
+        "from functools import cache\n@cache\ndef marked():\n    return mark()",
+        "from scipy.special import expit\ndef marked():\n    return mark() * 2 * expit(0)",
+        "import scipy.special\ndef marked():\n    return mark() * 2 * scipy.special.expit(0)",
+        "from numpy.typing import NDArray\ndef marked(a: NDArray | None = None) -> float:\n    return mark()",
+        "from dataclasses import dataclass\n@dataclass\nclass Box:\n    n: float\nmarked = lambda: "
+        "Box(mark()).n",
+        "%%time\ndef marked():\n    return mark()",
+        "table = {}\nfor key in 'ab':\n    table[key] = 0.0\ndef marked():\n    return mark() + table['b']",
+        "noise = np.random.rand()\ndef marked():\n    return mark() + 0 * noise",
+        "large = np.ones(5000)\ndef marked():\n    return mark() * large[0]",
+    ],
+)
+def test_the_checked_version_of_a_helper_from_another_cell_runs_before_and_after_a_restart(
+    notebook, folder, helper
+):
+    notebook.run("def mark():\n    return 7.0")
+    notebook.run(helper)
+    source = MARKED.replace("np.full((9, 1), MARK)", "np.full((9, 1), marked())")
+    assert "be saved" not in right(notebook, DELTAS, source).message
+    notebook.run("def mark():\n    return 8.0")
+    assert in_use() == THEIRS
+    notebook.restart()
+    assert in_use() == THEIRS
+
+
+def test_an_answer_under_a_magic_is_saved(notebook, folder):
+    right(notebook, DELTAS, "%%time\n" + dedent(MARKED))
+    assert "# my own words" in FILE.read_text()
+
+
+def test_a_corrected_earlier_answer_is_the_one_that_a_later_one_calls(notebook, folder):
+    right(notebook, DELTAS, MARKED)
+    for name in find(BACKPROP).uses:
+        notebook.run(f"{name.partition('.')[2]} = use({name!r})")
+    right(
+        notebook,
+        BACKPROP,
+        find(BACKPROP).solution.replace("def ", "def my_").replace("output_d", "my_output_d"),
+    )
+    right(notebook, DELTAS, MARKED.replace("7.0", "8.0"))
+    for _ in range(2):
+        assert use(BACKPROP)(OUTPUTS, EXPECTEDS, *backprop.random_network([1, 1], 0))[1][0] == 8
+        notebook.restart()
+
+
+def test_a_wrong_try_after_a_right_one_is_told_which_runs(notebook, folder, capsys):
+    right(notebook, DELTAS, MARKED)
+    assert "your earlier right answer" in notebook.answer(DELTAS, MARKED.replace("minus(", "np.add(")).message
+    notebook.restart()
+    assert in_use() == THEIRS and "your latest was wrong" in capsys.readouterr().out
+
+
+def test_printing_left_in_is_shown_once_by_the_check_and_not_by_the_lessons(notebook, folder, capsys):
+    source = MARKED.replace("# my own words", "print('here'); __import__('sys').stdout.write('there')")
+    assert "printing is hidden" in right(notebook, DELTAS, source).message
+    assert capsys.readouterr().out == "here\nthere"
+    assert in_use() == THEIRS and "here" not in capsys.readouterr().out
+
+
+def test_answers_stay_in_the_lessons_folder_after_a_change_of_folder(notebook, folder):
+    (folder / "data").mkdir()
+    notebook.run("%cd data")
+    right(notebook, DELTAS, MARKED)
+    assert (folder / FILE).exists() and not list((folder / "data").iterdir())
+
+
+def fill_the_disk(monkeypatch):
+    def refuse(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", refuse)
+
+
+def test_a_full_disk_is_named_and_costs_neither_the_saved_answer_nor_the_module(
+    notebook, folder, monkeypatch
+):
+    right(notebook, DELTAS, MARKED), export()
+    before = {path: path.read_bytes() for path in folder.rglob("*.p*")}
+    fill_the_disk(monkeypatch)
+    assert "No space left" in right(notebook, DELTAS, MARKED.replace("7.0", "8.0")).message
+    assert in_use() == 8 and "No space left" in export().message
+    assert {path: path.read_bytes() for path in folder.rglob("*.p*")} == before
+
+
+def test_a_file_that_cannot_be_read_is_given_as_the_cause(folder, capsys):
+    FILE.mkdir(parents=True)
+    assert in_use() == WORKED
+    said = capsys.readouterr().out
+    assert "cannot be read" in said and FILE.name in said and "until your own" not in said
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "output_deltas (conflicted copy).py",
+        "output_deltas 2.py",
+        ".output_deltas.py.icloud",
+        "output_deltas.sync-conflict-1.py",
+    ],
+)
+def test_a_sync_tools_copy_is_given_as_the_cause(notebook, folder, capsys, name):
+    right(notebook, DELTAS, MARKED)
+    FILE.rename(FILE.with_name(name))
+    assert in_use() == WORKED
+    said = capsys.readouterr().out
+    assert name in said and "until your own" not in said
+
+
+def test_a_file_edited_by_hand_runs_and_is_kept_when_a_pass_replaces_it(notebook, folder):
+    right(notebook, DELTAS, MARKED)
+    FILE.write_text(edited := FILE.read_text().replace("7.0", "8.0"))
+    assert in_use() == 8
+    right(notebook, DELTAS, MARKED)
+    assert in_use() == THEIRS and FILE.with_name("output_deltas_edited_1.py").read_text() == edited
+
+
+def test_the_single_file_of_the_last_release_is_migrated_once_whole_and_left(folder, capsys):
+    old = Path(__file__).with_name("answers_of_0_2.jsonl").read_bytes()
+    Path("my_answers.jsonl").write_bytes(old)
+    use(FORWARD, DELTAS, BACKPROP, "iris.interpret_output", "rare_classes.recall")
+    assert "worked" not in capsys.readouterr().out
+    assert use(BACKPROP)(OUTPUTS, EXPECTEDS, *backprop.random_network([1, 1], 0))[1][0] == THEIRS
+    assert "interpret_output" in export().message.partition("Worked")[0]
+    assert runpy.run_path("my_network.py")["interpret_output"]([0, 1, 0]) == "versicolor"
+    FILE.unlink()
+    assert in_use() == WORKED and Path("my_answers.jsonl").read_bytes() == old
+    Path("my_answers.jsonl").unlink()
+    states = progress().states
+    assert [states[name] for name in ("scaling.outside", "backprop.count", "scaling.one_hot")] == [
+        "right",
+        "tried",
+        "tried",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -166,12 +314,13 @@ def test_an_answer_that_fails_on_the_lessons_data_does_not_stop_it(notebook, cap
         "def f(:",
         "import not_installed",
         "def f(a, b):\n    return a",
-        "while True:\n    pass",
+        "while True:\n    x = 1\n    x = 2",
         "raise SystemExit",
     ],
 )
 def test_a_saved_answer_that_no_longer_works_gives_way_to_the_worked_one(folder, source, capsys, monkeypatch):
-    _saved.save(DELTAS, "correct", source=source)
+    FILE.parent.mkdir(parents=True)
+    FILE.write_text(source)
     assert in_use() == WORKED
     assert "no longer passes" in capsys.readouterr().out
     assert "stand in for all" in export().message
@@ -181,22 +330,23 @@ def test_a_saved_answer_that_no_longer_works_gives_way_to_the_worked_one(folder,
     "damage", [b"\xff\x00", b'{"version": 1, "exer', b"[]", b"[" * 100_000, b'{"version": 2}']
 )
 def test_damage_costs_only_the_line_that_it_touches(notebook, folder, damage):
-    (folder / FILE).write_bytes(damage)
+    LOG.parent.mkdir()
+    LOG.write_bytes(damage), Path("my_answers.jsonl").write_bytes(damage)
     assert in_use() == WORKED
     right(notebook, DELTAS, MARKED)
-    (folder / FILE).write_bytes((folder / FILE).read_bytes() + b"\n" + damage)
+    LOG.write_bytes(LOG.read_bytes() + b"\n" + damage)
     notebook.restart()
-    assert in_use() == THEIRS
+    assert in_use() == THEIRS and progress().states[DELTAS] == "right"
 
 
 def test_a_file_that_cannot_be_written_is_named_and_the_answer_still_runs(notebook, folder):
-    (folder / FILE).mkdir()  # Unlike a read-only file, this refuses root too.
+    (folder / FILE).mkdir(parents=True)  # Unlike a read-only file, this refuses root too.
     assert "could not be saved" in right(notebook, DELTAS, MARKED).message
     assert in_use() == THEIRS and progress().states[DELTAS] == "right"
 
 
 def test_an_answer_that_could_not_be_saved_gives_way_to_a_later_one_that_could(notebook, folder):
-    (folder / FILE).mkdir()
+    (folder / FILE).mkdir(parents=True)
     right(notebook, DELTAS, MARKED)
     (folder / FILE).rmdir()
     right(notebook, DELTAS, MARKED.replace("7.0", "8.0"))
@@ -204,7 +354,7 @@ def test_an_answer_that_could_not_be_saved_gives_way_to_a_later_one_that_could(n
 
 
 def test_an_answer_that_cannot_be_written_down_says_why_and_still_runs(notebook, folder):
-    source = MARKED.replace("np.ones(1)", "np.ones(5000)").replace("(ONES -", "(ONES[0] -")
+    source = MARKED.replace("np.ones(1)", "np.zeros(5000)\n    ONES += 1").replace("(ONES -", "(ONES[0] -")
     assert "`ONES` cannot be written down" in right(notebook, DELTAS, source).message
     assert in_use() == THEIRS
 
@@ -221,22 +371,24 @@ def test_an_answer_that_reads_a_data_sets_classes_is_saved_and_exported(notebook
 
 def test_the_file_is_plain_and_has_a_version(notebook, folder):
     right(notebook, DELTAS, MARKED)
-    record = json.loads((folder / FILE).read_text())
-    assert (record["version"], record["exercise"], record["status"]) == (1, DELTAS, "correct")
-    assert "# my own words" in record["source"]
+    assert json.loads(LOG.read_text()) == {"version": 1, "exercise": DELTAS, "status": "correct"}
+    text = FILE.read_text()
+    assert "version 1" in text and all(line in text for line in dedent(MARKED).splitlines())
+    assert runpy.run_path(FILE)["my_output_deltas"](OUTPUTS, EXPECTEDS)[0, 0] == THEIRS
 
 
 @pytest.mark.parametrize("where", ["off", "grading", "repository", "no lessons"])
 def test_where_answers_are_neither_read_nor_left(notebook, folder, monkeypatch, where):
     right(notebook, DELTAS, MARKED)
-    before = (folder / FILE).read_text()
+    before = LOG.read_text()
     if where == "repository":
-        (folder / "nnlib").mkdir(), (folder / "nnlib/__init__.py").touch(), (folder / "notebooks").mkdir()
-        for name in FILE, "03_backprop.ipynb":
+        (folder / "notebooks/exercises").mkdir(parents=True)
+        for name in "my_work", "03_backprop.ipynb":
             (folder / name).rename(folder / "notebooks" / name)
-        monkeypatch.chdir(folder := folder / "notebooks")
+        monkeypatch.setattr(_folder, "started_in", folder := folder / "notebooks")
     elif where == "no lessons":
         (folder / "03_backprop.ipynb").unlink()
+        monkeypatch.setattr(_folder, "notebook", lambda: None)
     else:
         monkeypatch.setenv(
             *{"off": ("NNLIB_ANSWERS", "off"), "grading": ("NBGRADER_EXECUTION", "autograde")}[where]
@@ -244,7 +396,7 @@ def test_where_answers_are_neither_read_nor_left(notebook, folder, monkeypatch, 
     notebook.restart()
     assert in_use() == WORKED
     right(notebook, FORWARD, IN_LISTS)
-    assert (folder / FILE).read_text() == before
+    assert (folder / LOG).read_text() == before
 
 
 def test_a_chosen_folder_is_made_and_used_as_on_colab(notebook, tmp_path, monkeypatch):
@@ -318,6 +470,44 @@ def test_export_replaces_its_own_file_and_never_an_edited_one(notebook, folder):
     assert repr(export(folder / "missing" / "a.py")).startswith("Could not write")
     with pytest.raises(ValueError, match=r"ends in \.py"):
         export("03_backprop.ipynb")
+
+
+def test_export_never_trades_their_code_for_a_stand_in(notebook, folder):
+    right(notebook, DELTAS, MARKED), export()
+    Path("my_work").rename("old_work")
+    assert DELTAS in export().message and "my own words" in Path("my_network.py").read_text()
+
+
+def test_an_answer_that_export_leaves_out_is_named(notebook, folder):
+    source = "def my_relu_slope(sums):\n    return nnlib.activations.np.where(sums > 0, 1.0, 0.0)"
+    right(notebook, "activations.relu_slope", source)
+    assert "activations.relu_slope is left out, since it needs `nnlib`" in export().message
+
+
+def test_after_lesson_15_the_module_trains_their_convolutional_network_on_numpy_alone(notebook, folder):
+    source = find("convolution.pool").solution.replace("def ", "def my_")
+    right(
+        notebook,
+        "convolution.pool",
+        source.replace("return", "len(maps) == 20 and print(end='.')\n    return"),
+    )
+    export()
+    train, _ = nnlib.load_fashion()
+    np.savez(
+        "few.npz",
+        pictures=train.inputs[:20].reshape(-1, 28, 28, 1)[:, ::2, ::2] / 255 - 0.3,
+        expecteds=nnlib.one_hot(train.labels[:20], train.classes),
+    )
+    program = """
+        import sys
+        sys.modules["nnlib"] = sys.modules["nntutor"] = None
+        from my_network import *
+        pictures, expecteds = np.load("few.npz").values()
+        learned = train_convolutional(pictures, expecteds, [(3, 3, 1, 4), (3, 3, 4, 8), (32, 10)], epochs=80)
+        print(sum(convolutional_network(pictures, *learned).argmax(axis=1) == expecteds.argmax(axis=1)))
+    """
+    said = subprocess.run([sys.executable, "-c", dedent(program)], capture_output=True, text=True)
+    assert said.stdout == "." * 162 + "20\n", said.stderr
 
 
 @pytest.mark.slow

@@ -330,17 +330,17 @@ def fails_inside_numpy(sums):
 
 
 @pytest.mark.parametrize(
-    ("answer", "function", "offset", "line", "error"),
+    ("answer", "function", "line", "error"),
     [
-        (misspelt, misspelt, 2, "return outputs * (1 - output)", "NameError: name 'output'"),
-        (lambda sums: misspelt(sums), misspelt, 2, "return outputs * (1 - output)", "NameError"),
-        (np.vectorize(misspelt), misspelt, 2, "return outputs * (1 - output)", "NameError"),
-        (fails_inside_numpy, fails_inside_numpy, 1, "square = np.reshape(sums, (7, 7))", "ValueError"),
+        (misspelt, "my_sigmoid_slope", "return outputs * (1 - output)", "NameError: name 'output'"),
+        (lambda sums: misspelt(sums), "misspelt", "return outputs * (1 - output)", "NameError"),
+        (np.vectorize(misspelt), "misspelt", "return outputs * (1 - output)", "NameError"),
+        (fails_inside_numpy, "my_sigmoid_slope", "square = np.reshape(sums, (7, 7))", "ValueError"),
     ],
 )
-def test_an_exception_is_shown_with_the_learners_own_line(answer, function, offset, line, error):
+def test_an_exception_is_shown_with_the_learners_own_line(answer, function, line, error):
     message = check(SLOPE, answer).message
-    assert f"line {function.__code__.co_firstlineno + offset}, in {function.__name__}:\n    {line}" in message
+    assert f"{function}:\n    {line}" in message
     assert error in message
 
 

@@ -8,7 +8,14 @@ import pytest
 from tools.site import ROOT
 from tools.site.serve import server
 
-SOURCES = ["docs/**/*.*", "nnlib/**/*.py", "notebooks/*.*", "notebooks/exercises/*.py", "tools/site/*.*"]
+SOURCES = [
+    "docs/**/*.*",
+    "nnlib/**/*.py",
+    "nntutor/*.py",
+    "notebooks/*.*",
+    "notebooks/exercises/**/*.py",
+    "tools/site/*.*",
+]
 
 
 @pytest.fixture(scope="session")

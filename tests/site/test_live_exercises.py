@@ -3,6 +3,8 @@
 import json
 import re
 import runpy
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -87,14 +89,17 @@ def test_a_reader_solves_lesson_03(phone, visit, playwright, address, tmp_path):
     # A later wrong try stays in its box through a reload, and loses nothing.
     assert "✗ Incorrect" in answer(deltas, WRONG)
     tab.reload()
-    expect(deltas).to_contain_text("You have solved this one")
     expect(deltas.get_by_role("textbox")).to_contain_text("outputs + expecteds")
+    assert "You have solved" not in deltas.inner_text()
+    press(deltas, "Bring it back")
+    expect(deltas.get_by_role("textbox")).to_contain_text("# mine")
+    expect(deltas).to_contain_text("You have solved this one")
 
     tab.goto("notebooks/04_iris.html")
     module = download(tab, "Download my_network.py", tmp_path)
     assert module.read_text("utf-8").count("# mine") == sum(isinstance(e, Coding) for e in exercises)
     assert check("backprop.backprop", runpy.run_path(module)["backprop"]).status == "correct"
-    download(tab, "Download my answers", tmp_path)
+    shutil.unpack_archive(download(tab, "Download my answers", tmp_path), tmp_path)
     assert {progress(tmp_path).states[exercise.name] for exercise in exercises} == {"right"}
     assert errors == [] and all(
         url.removeprefix("blob:").startswith(("data:", address[:17])) for url in requests
@@ -110,6 +115,7 @@ def test_the_box_works_by_keyboard_and_later_lessons_run_the_readers_code(visit,
     tab.keyboard.type(typed)
     tab.keyboard.press("Control+Enter")
     expect(deltas).to_contain_text("✓ Correct")
+    expect(deltas).to_contain_text("<b>mine</b>")
     tab.keyboard.press("Escape")
     tab.keyboard.press("Tab")
     expect(deltas.get_by_role("button", name="Check")).to_be_focused()
@@ -119,8 +125,46 @@ def test_the_box_works_by_keyboard_and_later_lessons_run_the_readers_code(visit,
     expect(deltas.get_by_role("textbox")).to_contain_text("(a - b)")
 
     tab.goto("notebooks/04_iris.html")
-    said = answer(box(tab, "iris.predict"), "output_deltas(np.ones(1), np.ones(1))")
-    assert "<b>mine</b>" in said and "Keep the name my_predict" in said
+    said = answer(box(tab, "iris.predict"), "output_deltas(np.ones(2), np.ones(3))")
+    assert "your answer to backprop.output_deltas" in said
+
+
+def test_on_a_phone_a_hint_waits_for_the_check_and_comes_into_view(visit, playwright):
+    expect, tab = playwright.expect, visit(phone=True)
+    tab.goto(LESSON)
+    train = box(tab, "backprop.train")
+    write(
+        train,
+        "def my_train(inputs, expecteds, weights, biases, rate, epochs):\n    return biases, weights, []",
+    )
+    press(train, "Check")
+    press(train, "Hint")
+    expect(train.get_by_role("status").last).to_contain_text("Hint 1 of")
+    expect(train).to_contain_text("✗ Incorrect")
+    expect(train.get_by_text("Hint 1 of")).to_be_in_viewport()
+
+
+def test_an_answer_may_use_the_lessons_own_helpers(visit):
+    tab = visit()
+    tab.goto("notebooks/02_neuron.html")
+    source = "def my_sigmoid_slope(sums):\n    return sigmoid(sums) * sigmoid(-sums) + 0 * nudge"
+    assert "✓ Correct" in answer(box(tab, "neuron.sigmoid_slope"), source)
+
+
+def test_what_the_last_release_kept_in_the_browser_is_migrated_and_left(visit, playwright, tmp_path):
+    old = (Path(__file__).parents[1] / "exercises" / "answers_of_0_2.jsonl").read_text("utf-8")
+    tab, key = visit(), "nnlib:1:/site/:"
+    tab.goto(LESSON)
+    for name, text in {"answers": old, "solved:backprop.output_deltas": "yes"}.items():
+        tab.evaluate("pair => localStorage.setItem(...pair)", [key + name, text])
+    tab.reload()
+    press(box(tab, "backprop.output_deltas"), "Bring it back")
+    playwright.expect(box(tab, "backprop.output_deltas").get_by_role("textbox")).to_contain_text(
+        "my own words"
+    )
+    shutil.unpack_archive(download(tab, "Download my answers", tmp_path), tmp_path)
+    assert len(list(tmp_path.glob("my_work/*/*.py"))) == 5
+    assert tab.evaluate("key => localStorage.getItem(key)", key + "answers") == old
 
 
 def test_a_failed_load_says_so_and_can_be_tried_again(visit):

@@ -1,5 +1,7 @@
 """Building the web site, from the lessons' stored outputs, the manual and the docstrings."""
 
+import ast
+import json
 import shutil
 import subprocess
 import sys
@@ -10,6 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import nbformat
 
 from nnlib.cli.first_cell import put_first_cell
+from nntutor._source import as_typed, names_needed
 from tools.site import parts
 
 ROOT = Path(__file__).resolve().parent.parent.parent
@@ -28,14 +31,34 @@ _SEARCH = [
 ]
 
 
+def handouts(root: Path) -> dict[str, list[str]]:
+    """For each exercise, its lesson's definitions, imports and plain constants from the cells above it."""
+    found: dict[str, list[str]] = {}
+    for lesson in sorted(root.glob("notebooks/*.ipynb")):
+        above: list[str] = []
+        for cell in nbformat.read(lesson, as_version=4).cells:
+            if "exercise" in cell.metadata:
+                found[cell.metadata.exercise] = list(above)
+            elif cell.cell_type == "code":
+                for node in ast.parse(cell.source).body:
+                    text = as_typed(cell.source, node)
+                    is_plain = isinstance(node, ast.Assign) and set(names_needed(text)) <= {"np", "nnlib"}
+                    if is_plain or isinstance(
+                        node, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
+                    ):
+                        above.append(text)
+    return found
+
+
 def _pack_course(root: Path, target: Path) -> None:
     """What the browser's Python needs, laid out as in the repository. The assignments hold solutions."""
     with ZipFile(target, "w", ZIP_DEFLATED) as packed:
-        for pattern in "nnlib/**/*.py", "nntutor/*.py", "notebooks/exercises/*.py", "data/*.csv":
+        for pattern in "nnlib/**/*.py", "nntutor/*.py", "notebooks/exercises/**/*.py", "data/*.csv":
             for path in sorted(root.glob(pattern)):
                 if path.stat().st_size < 500_000:
                     packed.write(path, path.relative_to(root))
         packed.write(parts.HERE / "in_the_browser.py", "in_the_browser.py")
+        packed.writestr("handouts.json", json.dumps(handouts(root)))
 
 
 def point_downloads(pages: Path, install_from: str) -> None:

@@ -10,8 +10,8 @@ function addButton(parent, textContent, onclick, className = "") {
   return add(parent, "button", { type: "button", textContent, onclick, className });
 }
 
-function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
 }
 
@@ -23,6 +23,7 @@ function addReplies(parent) {
     place.replaceChildren();
     const waiting = add(place, "div", { className: "waiting" });
     const [bar, words] = [add(waiting, "progress"), add(waiting, "span")];
+    words.textContent = "Waiting…";
     addButton(waiting, "Stop", () => stop());
     const reply = await ask(request, (share) => {
       words.textContent = share < 1 ? "Loading Python, which is 19 MB the first time…" : "Running…";
@@ -35,6 +36,7 @@ function addReplies(parent) {
     // nnlib escapes whatever a note quotes of the reader's.
     if (reply.html) add(place, "div", { innerHTML: reply.html });
     if (storage.failing) add(place, "p", { textContent: "This browser is not saving your answers, so a reload will lose them." });
+    place.firstElementChild?.scrollIntoView({ block: "nearest" });
     return reply;
   };
   return { place, send };
@@ -51,21 +53,45 @@ function enliven(box, number) {
       storage.set(`draft:${name}`, editor.text);
       undo = null;
       again.textContent = "Start again";
+      showSolved();
     },
     onCheck: check,
   });
   const buttons = add(box, "div", { className: "buttons" });
   const keys = "Ctrl+Enter checks. Tab indents; to leave the box, press Esc and then Tab.";
   add(box, "p", { className: "keys", id: `keys-${number}`, textContent: keys });
+  const solved = add(box, "p", { className: "solved" });
   const [verdicts, help] = [addReplies(box), addReplies(box)];
   let undo = null;
 
   async function check() {
-    const { status } = await verdicts.send({ button: "check", name, source: editor.text });
+    const source = editor.text;
+    const { status } = await verdicts.send({ button: "check", name, source });
     if (status === "correct") {
       storage.set(`solved:${name}`, "yes");
+      storage.set(`right:${name}`, source);
       help.place.replaceChildren();
     }
+    showSolved();
+  }
+
+  function showSolved() {
+    const right = storage.get(`right:${name}`);
+    solved.hidden = !storage.get(`solved:${name}`);
+    if (editor.text === right) {
+      solved.textContent = "✓ You have solved this one, and this answer is saved.";
+      return;
+    }
+    solved.textContent = "An earlier answer of yours was right, and is saved. ";
+    addButton(solved, "Bring it back", async () => {
+      const source = right ?? (await help.send({ button: "saved", name })).source;
+      if (!source) return;
+      const before = editor.text;
+      storage.set(`right:${name}`, source);
+      editor.text = source;
+      [undo, again.textContent] = [before, "Undo"];
+      verdicts.place.replaceChildren();
+    });
   }
 
   addButton(buttons, "Check", check, "main");
@@ -79,9 +105,7 @@ function enliven(box, number) {
   // A phone's keyboard has no Tab.
   addButton(buttons, "⇤", editor.outdent, "touch").ariaLabel = "Indent less";
   addButton(buttons, "⇥", editor.indent, "touch").ariaLabel = "Indent more";
-  if (storage.get(`solved:${name}`)) {
-    add(verdicts.place, "p", { className: "solved", textContent: "✓ You have solved this one, and your answer is saved." });
-  }
+  showSolved();
 }
 
 function offerDownloads(box) {
@@ -91,7 +115,10 @@ function offerDownloads(box) {
     const { file } = await send({ button: "export" });
     if (file) download("my_network.py", file);
   });
-  addButton(buttons, "Download my answers", () => download("my_answers.jsonl", storage.get("answers") ?? ""));
+  addButton(buttons, "Download my answers", async () => {
+    const { zip } = await send({ button: "zip" });
+    if (zip) download("my_work.zip", Uint8Array.from(atob(zip), (letter) => letter.charCodeAt(0)));
+  });
 }
 
 document.querySelectorAll("[data-exercise]").forEach(enliven);

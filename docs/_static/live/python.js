@@ -27,6 +27,7 @@ export const storage = {
 
 const NOT_LOADED = "Python could not be loaded. Check your connection, and try again.";
 const BROKE_DOWN = "Python broke down, and will start afresh. Your answers are safe. It said:";
+const MOST_SECONDS = 15; // A phone is several times slower than a computer.
 let worker;
 let finish;
 
@@ -37,18 +38,26 @@ export function stop(error = "Stopped. If your code did not end by itself, look 
   finish({ error });
 }
 
-// One request at a time: a new one takes over from the last. `onProgress` gets the share of Python loaded.
-export function ask(request, onProgress) {
-  stop("Stopped, to make way for another exercise.");
+// The reader's files, by their paths. `answers` is the single file that earlier releases kept.
+function savedFiles() {
+  const old = storage.get("answers");
+  return { ...(old ? { "my_answers.jsonl": old } : {}), ...JSON.parse(storage.get("files") ?? "{}") };
+}
+
+function send(request, onProgress) {
   if (!worker) {
     worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     onProgress(0);
   } else onProgress(1);
   return new Promise((resolve) => {
+    let clock;
     finish = (reply) => {
       finish = null;
+      clearTimeout(clock);
       // Added to what is there now, since another tab may have saved an answer meanwhile.
-      if (reply.added) storage.set("answers", (storage.get("answers") ?? "") + reply.added);
+      if (Object.keys(reply.changed ?? {}).length) {
+        storage.set("files", JSON.stringify({ ...JSON.parse(storage.get("files") ?? "{}"), ...reply.changed }));
+      }
       resolve(reply);
     };
     worker.onerror = () => stop(NOT_LOADED);
@@ -56,7 +65,14 @@ export function ask(request, onProgress) {
       if (data.reply) finish(data.reply);
       else if (data.failure) stop(`${data.running ? BROKE_DOWN : NOT_LOADED}\n${data.failure}`);
       else onProgress(data.loaded);
+      if (data.running && finish) clock = setTimeout(() => stop(), 1000 * MOST_SECONDS);
     };
-    worker.postMessage({ name: "", source: "", ...request, answers: storage.get("answers") ?? "" });
+    worker.postMessage({ name: "", source: "", ...request, files: JSON.stringify(savedFiles()) });
   });
+}
+
+// Requests take their turns. `onProgress` gets the share of Python loaded.
+let last = Promise.resolve();
+export function ask(request, onProgress) {
+  return (last = last.then(() => send(request, onProgress)));
 }

@@ -13,7 +13,7 @@ async function start() {
   // Pyodide only logs a failure to fetch its own files, and then waits for ever. So they are tried first.
   const own = step(Promise.all(["pyodide.asm.wasm", "python_stdlib.zip"].map(bytes)));
   const [python, numpy, course] = await Promise.all([
-    step(own.then(() => loadPyodide({ env: { NNLIB_ANSWERS: "/tmp" } }))),
+    step(own.then(() => loadPyodide({ env: { NNLIB_ANSWERS: "/tmp/reader" } }))),
     step(bytes("numpy.zip")),
     bytes("course.zip"),
   ]);
@@ -23,12 +23,12 @@ async function start() {
 }
 
 let started;
-onmessage = async ({ data: { button, name, source, answers } }) => {
+onmessage = async ({ data: { button, name, source, files } }) => {
   let page;
   try {
     page = await (started ??= start());
-    postMessage({ loaded: 1 });
-    postMessage({ reply: JSON.parse(page.press(button, name, source, answers)) });
+    postMessage({ loaded: 1, running: true });
+    postMessage({ reply: JSON.parse(page.press(button, name, source, files)) });
   } catch (error) {
     postMessage({ failure: String(error), running: Boolean(page) });
   }

@@ -13,9 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from nnlib.exercises._define import Coding
-from nnlib.exercises._notes import Code
-from nnlib.exercises._trials import EndlessLoop, Trial, as_array, in_a_library, same
+from nntutor._compare import as_array, same
+from nntutor._define import Coding
+from nntutor._notes import Code
+from nntutor._trials import EndlessLoop, Trial, in_a_library
 
 _LONGEST_TEXT = 1000
 _ORDINALS = ["first", "second", "third", "fourth", "fifth"]
@@ -46,7 +47,8 @@ def _text(value: Any) -> str:
         return _parts(value, "()")
     if isinstance(value, np.ndarray) and value.ndim > 2 and value.size:
         # Laid out in full, a stack of pictures takes dozens of lines.
-        return f"shape {value.shape}, holding\n{_text(value.ravel())}"
+        table = np.squeeze(value)
+        return f"shape {value.shape}" + (f", holding\n{_text(table)}" if table.ndim <= 2 else "")
     if isinstance(value, np.ndarray | np.generic | float):
         array = np.asarray(value)
         return np.array2string(array, separator=", ", precision=4, suppress_small=True, threshold=70)
@@ -122,6 +124,10 @@ def _form(given: Any, wanted: Any) -> list[str]:
     are_numbers = all(isinstance(value, np.ndarray | np.number | float | int) for value in (given, wanted))
     if are_numbers and np.shape(given) != np.shape(wanted):
         return [f"Your result has shape {np.shape(given)}, and should have {np.shape(wanted)}."]
+    if are_numbers and np.ndim(wanted) > 2 and given.dtype.kind in "fiub":
+        for place in np.argwhere(~np.isclose(given, wanted)).tolist()[:1]:
+            values = show(given[*place]), show(wanted[*place])
+            return ["They first differ at {}, where you gave {} and it should be {}.".format(place, *values)]
     return []
 
 
@@ -134,11 +140,21 @@ def right_results(exercise: Coding, pairs: list[tuple[Trial, Trial]]) -> list[st
     return right if len(right) < len(pairs[0][1].value) else []
 
 
+def _labelled(exercise: Coding, value: Any, wanted: Any) -> str:
+    """A result. Where several values are returned, each has the name that the task gives it."""
+    if not (isinstance(wanted, tuple) and isinstance(value, tuple | list) and len(value) == len(wanted) <= 5):
+        is_a_list = isinstance(value, list) and isinstance(wanted, np.ndarray) and "a list" not in show(value)
+        return show(value) + " (a list)" * is_a_list
+    named = re.search(r"Return \(([\w, ]+)\)", ast.get_docstring(exercise.definition) or "")
+    labels = named[1].split(", ") if named and named[1].count(",") == len(value) - 1 else _ORDINALS
+    return show(value) if exercise.probe else _table(list(zip(labels, map(show, value))))
+
+
 def evidence(exercise: Coding, trial: Trial, worked: Trial) -> list[str]:
     names = parameters(exercise)
     rows = [(name, show(value)) for name, value in zip(names, worked.case)]
-    rows += [] if trial.raised else [("you gave", show(trial.value))]
-    case = _table([*rows, ("should be", show(worked.value))])
+    rows += [] if trial.raised else [("you gave", _labelled(exercise, trial.value, worked.value))]
+    case = _table([*rows, ("should be", _labelled(exercise, worked.value, worked.value))])
     if not trial.raised:
         return [case, *_form(trial.value, worked.value)]
     error = show(trial.error)
@@ -148,6 +164,6 @@ def evidence(exercise: Coding, trial: Trial, worked: Trial) -> list[str]:
         cure = under_a_probe if exercise.probe else f"The function must take: {', '.join(names)}."
         return [Code(f"{cure}\n{error}"), case]
     frame, row, line = place
-    where = f"line {row}, in {frame.f_code.co_name}:\n    {line}".rstrip()
+    where = f"In {frame.f_code.co_name}:\n    {line}".rstrip()
     is_of_shape = re.search("shape|matmul|dimension|axis|broadcast|with a sequence", error)
     return [Code(f"{where}\n{error}"), *(_shapes(exercise, frame, row) if is_of_shape else []), case]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import re
-
-from nnlib.exercises._define import Challenge, Coding, Definition, Prediction, every_exercise, registered
-from nnlib.exercises._evidence import show
-from nnlib.exercises._trials import failures, run, run_all, same, worked_trials
-from nnlib.exercises._use import forget
+from nntutor._catalogue import every_exercise, registered
+from nntutor._compare import same
+from nntutor._define import Challenge, Coding, Definition, Prediction
+from nntutor._evidence import show
+from nntutor._folder import NAME
+from nntutor._running import forget
+from nntutor._trials import failures, run, run_all, worked_trials
 
 
 def _require(holds: object, otherwise: str) -> None:
@@ -36,8 +37,12 @@ def _try_coding(exercise: Coding) -> None:
         _require(again, f"two runs of the solution on {shown} differ. {cure}")
     _require(any(w.value is not None for w in worked_trials(exercise)), "the solution returns nothing")
     for mistake in exercise.mistakes:
-        old = mistake.old
-        _require(old in exercise.solution, f"a mistake replaces {old!r}, which the solution lacks")
+        old, found = mistake.old, exercise.solution.count(mistake.old)
+        _require(found, f"a mistake replaces {old!r}, which the solution lacks")
+        cure = f"Make the text longer, or give places={found}"
+        _require(
+            found == mistake.places, f"a mistake replaces {old!r}, which stands in {found} places. {cure}"
+        )
         wrong = failures(exercise, run_all(exercise, exercise.function(mistake)))
         _require(wrong, f"the mistake {mistake.new!r} passes every case. Add a case on which it is wrong")
 
@@ -45,7 +50,7 @@ def _try_coding(exercise: Coding) -> None:
 def try_out(exercise: Definition) -> None:
     """Raise ValueError, with the reason, if the definition cannot work."""
     try:
-        _require(re.fullmatch(r"[\w-]+\.[\w.-]+", exercise.name), 'a name has two parts, as in "mine.double"')
+        _require(NAME.fullmatch(exercise.name), 'a name has two parts, as in "mine.double"')
         if not isinstance(exercise, Challenge):
             hints = exercise.hints
             _require(hints and not isinstance(hints, str), "give a list of one or more hints")
@@ -66,7 +71,7 @@ def register(exercise: Coding | Prediction | Challenge) -> None:
 
     Examples
     --------
-    >>> from nnlib.exercises import check
+    >>> from nntutor import check
     >>> register(Coding(
     ...     name="mine.double", title="twice a number", task="Return twice `x`.",
     ...     solution="def double(x):\\n    return 2 * x", cases=[(1,), (3,), (-2.5,)],

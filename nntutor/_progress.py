@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from nnlib.exercises._define import Challenge, catalogue
-from nnlib.exercises._notes import Code, Note
-from nnlib.exercises._saved import records
+from nntutor._catalogue import catalogue
+from nntutor._define import Challenge
+from nntutor._folder import records
+from nntutor._notes import Code, Note
 
 _MARKS = {"right": "✓", "tried": "✗", "untouched": "○"}
 
@@ -62,7 +63,7 @@ def progress(folder: str | Path | None = None) -> Progress:
     }
     homes = {name: lesson for lesson, names in lessons.items() for name in names}
     states, last = dict.fromkeys(homes, "untouched"), None
-    for record in records(folder):
+    for record in records(None if folder is None else Path(folder)):
         if (name := record["exercise"]) in homes:
             last = homes[name]
             states[name] = "right" if record["status"] == "correct" or states[name] == "right" else "tried"

@@ -39,8 +39,12 @@ class Note:
     _colour = "#0072B2"
 
     def __init__(self, heading: str, parts: Sequence[str]) -> None:
-        self._heading, self._parts = heading, parts
-        self.message = "\n".join(parts)
+        self._heading, self._parts = heading, list(parts)
+
+    @property
+    def message(self) -> str:
+        """What it says, as plain text."""
+        return "\n".join(self._parts)
 
     def __repr__(self) -> str:
         return f"{self._heading}\n{self.message}"
@@ -91,3 +95,8 @@ class Verdict(Note):
         super().__init__(f"{mark} {status.capitalize()}", parts)
         self.status, self.line = status, line
         self._repair: list[str] = []  # the parts of the next hint
+        self._printed = ""  # by the answer, on the case that is shown
+
+
+def not_attempted(name: str, to_do: str) -> Verdict:
+    return Verdict("not attempted", [f'{to_do}, then run this cell again. Stuck? `hint("{name}")`'])

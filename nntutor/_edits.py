@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, combinations, pairwise
 from typing import Any, NamedTuple
 
+from nntutor._source import names_in
+
 _OPERATORS = {
     ast.Add: "- *",
     ast.Sub: "+ /",
@@ -108,8 +110,12 @@ def _changes(node: ast.AST, variables: Sequence[str], numbers: Sequence[float]) 
             yield from ((f"{ast.unparse(target)} {sign}= {_text(value)}", "the operator") for sign in "+-*")
         case ast.Break() | ast.Continue():
             yield "continue" if isinstance(node, ast.Break) else "break", "whether the loop should go on"
-        case ast.If(test, body, []) if len(body) == 1:
-            yield f"while {_text(test)}: {ast.unparse(body[0])}", "whether once is enough"
+        case ast.If(_, _, []):
+            margin = "\n" + " " * node.col_offset
+            yield (
+                "while" + ast.unparse(node).removeprefix("if").replace("\n", margin),
+                "whether once is enough",
+            )
         case ast.Compare(left, [_], [right]):
             for sign in "<", "<=", ">", ">=", "==", "!=":
                 yield f"({_text(left)} {sign} {_text(right)})", "the comparison"
@@ -123,7 +129,7 @@ def _changes(node: ast.AST, variables: Sequence[str], numbers: Sequence[float]) 
         case ast.Constant(int(value) | float(value)):
             for number in dict.fromkeys([value + 1, value - 1, -value, 0, 1, "np.inf", *numbers]):
                 yield f"({number})", "the number"
-            yield from ((name, "the number") for name in variables)
+            yield from ((form.format(name), "the number") for form in ("{}", "len({})") for name in variables)
         case ast.Name(name):
             is_replaceable = name in variables or name.startswith("sigmoid")  # It may have been passed in.
             yield from ((other, "which variable it uses") for other in variables if is_replaceable)
@@ -162,6 +168,9 @@ def _additions(node: ast.AST, parent: ast.AST) -> Iterator[Rewrite]:
             if getattr(function, "attr", "") in _ALONG_AN_AXIS:
                 options += [[*named, more] for more in ("axis=0", "axis=1", "keepdims=True")]
                 options += [["axis=1", "keepdims=True"]]
+            for place, starred in enumerate(given):
+                spread = [*given[:place], f"*{starred}", *given[place + 1 :], *named]
+                yield f"{_text(function)}({', '.join(spread)})", "whether an argument needs a `*`"
             for option in options:
                 yield f"{_text(function)}({', '.join(given + option)})", "the arguments of the call"
             if getattr(function, "attr", "") == "append" and given:
@@ -230,11 +239,6 @@ def _parts(node: ast.AST) -> Iterator[tuple[Any, Any]]:
             yield from _parts(child)
 
 
-def names_in(node: ast.AST, context: type = ast.expr_context) -> set[str]:
-    names = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
-    return {name.id for name in names if isinstance(name.ctx, context)}
-
-
 def _lent(worked: ast.AST, definition: ast.AST, variables: set[str]) -> tuple[list[Any], ...]:
     """The solution's numbers, the operations that `definition` lacks, and expressions that it could use."""
     unknown, parts = names_in(worked, ast.Store) - variables, list(_parts(worked))
@@ -254,7 +258,7 @@ def _rewrites(definition: ast.AST, worked: ast.AST) -> Iterator[tuple[Any, int, 
     assigned = names_in(definition, ast.Store)
     variables = assigned | {node.arg for node in ast.walk(definition) if isinstance(node, ast.arg)}
     numbers, steps, pieces = _lent(worked, definition, variables)
-    grown = set(re.findall(r"(\w+)\.(?:append|insert)\(", ast.unparse(definition)))
+    grown = set(re.findall(r"(\w+)(?:\.append\(|\.insert\(|\.extend\(| \+=? \[)", ast.unparse(definition)))
     parts = [(node, parent) for node, parent in _parts(definition) if variables]
     is_one_line = sum(isinstance(node, ast.stmt) for node, _ in parts) <= 1
     for node, parent in parts:

@@ -1,9 +1,6 @@
 """Finding the faulty line, by trying small edits on a copy of the learner's function."""
 
 import ast
-import re
-from contextlib import suppress
-from copy import deepcopy
 from difflib import ndiff
 from functools import cache
 from time import process_time
@@ -11,18 +8,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nnlib.exercises._define import Coding, Function, provided_for
-from nnlib.exercises._edits import ADD, BORROW, Edit, edits
-from nnlib.exercises._source import renamed
-from nnlib.exercises._trials import MOST_LINES, EndlessLoop, Trial, random_cases, run, worked_trials
-from nnlib.exercises._values import closeness, fingerprint, values_reached
+from nntutor._course import the_course
+from nntutor._define import Coding, Function
+from nntutor._edits import ADD, BORROW, Edit, edits
+from nntutor._limits import guarded
+from nntutor._source import defined_in, renamed, statements
+from nntutor._trials import MOST_LINES, EndlessLoop, Trial, alike, random_cases, run, worked_trials
+from nntutor._variables import closeness, fingerprint, values_reached
 
 # The search ends after this much work, counted in lines run, so that a busy machine gives the same verdict.
 # The clock is for slow machines and slow lines.
 MOST_WORK, MOST_SECONDS = 250_000, 1.5
 _WORK_TO_COMPILE_A_LINE, _FURTHER_CASES, _FIRST_STEPS_FOLLOWED = 5, 20, 3
 _SECONDS_PER_EDIT = 0.2  # An edit can make a list double for ever, in very few lines.
-HOLDS_ITSELF = r"\b(\w+)\)?\.(append\(|insert\(.*, )\(*\1\)"  # numpy hangs on such a list
 
 
 class Repair(NamedTuple):
@@ -50,10 +48,10 @@ def further_trials(exercise: Coding, count: int = _FURTHER_CASES) -> list[Trial]
 
 
 class Search:
-    """Edited copies of one wrong answer. `names` are what its source needs and does not define."""
+    """Edited copies of one wrong answer. `names` are what its imports and constants define."""
 
     def __init__(self, exercise: Coding, names: dict[str, Any], trial: Trial, worked: Trial) -> None:
-        self.exercise, self.names, self.worked = exercise, provided_for(exercise) | names, worked
+        self.exercise, self.names, self.worked = exercise, {**the_course().provided, **names}, worked
         self.work, self.deadline = 0, process_time() + MOST_SECONDS
         self.most_lines = 2000 + 3 * (0 if isinstance(trial.error, EndlessLoop) else trial.lines)
         self.reached = values_reached(exercise, worked)
@@ -66,8 +64,6 @@ class Search:
 
     def build(self, source: str) -> Function | None:
         self.work += _WORK_TO_COMPILE_A_LINE * source.count("\n")
-        if re.search(HOLDS_ITSELF, source):
-            return None
         names = dict(self.names)
         # A bare `except` in an endless loop would swallow the exception that ends it.
         made = run(lambda: exec(source.replace("except:", "except Exception:"), names), ())
@@ -120,22 +116,27 @@ def _repair(source: str, found: list[Edit], whole: bool) -> Repair:
     return Repair(blamed, first.kind, "" if first.boldness == BORROW else change, whole)
 
 
+def is_editable(statement: str, exercise: Coding) -> bool:
+    """A function of the learner's own, rather than an import, a constant or what the lesson hands out."""
+    is_code = any(isinstance(node, ast.FunctionDef | ast.Lambda) for node in ast.walk(ast.parse(statement)))
+    return is_code and not set(defined_in(statement)) & set(defined_in(exercise.given))
+
+
 def find_repair(
-    exercise: Coding, source: str, names: dict[str, Any], trial: Trial, worked: Trial
+    exercise: Coding, text: str, names: dict[str, Any], trial: Trial, worked: Trial
 ) -> Repair | None:
-    """One edit, or else two, that make `source` right. `trial` is a case that it fails."""
-    names = dict(names)
-    for name, value in names.items():
-        with suppress(Exception):
-            names[name] = deepcopy(value)
+    """One edit, or else two, that make the functions in `text` right. `trial` is a case that they fail."""
+    source = "\n\n\n".join(part for part in statements(text) if is_editable(part, exercise))
+    further_trials(exercise)
     search = Search(exercise, names, trial, worked)
-    copy = search.build(source)
-    if not copy or search.passes(copy, [worked], search.most_lines):
-        return None  # The copy is not faithful, so any edit at all would seem to mend it.
-    mending, helping = search.try_edits(source, BORROW)
-    if mending:
-        return _repair(source, _best(mending), whole=True)
-    for first in helping[:_FIRST_STEPS_FOLLOWED]:
-        if search.try_edits(first.applied(source), ADD)[0]:
-            return _repair(source, [first], whole=False)
+    with guarded():
+        copy = search.build(source) if source else None
+        if not copy or not alike(search.run(copy, worked, MOST_LINES // 10), trial, exercise.tolerance):
+            return None  # The copy is not faithful, so nothing follows from what an edit does to it.
+        mending, helping = search.try_edits(source, BORROW)
+        if mending:
+            return _repair(source, _best(mending), whole=True)
+        for first in helping[:_FIRST_STEPS_FOLLOWED]:
+            if search.try_edits(first.applied(source), ADD)[0]:
+                return _repair(source, [first], whole=False)
     return None

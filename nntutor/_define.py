@@ -1,22 +1,26 @@
-"""What an exercise is made of, and where the course's exercises are found."""
+"""What an exercise is made of."""
 
 from __future__ import annotations
 
 import ast
-import runpy
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from difflib import get_close_matches
-from functools import cache, cached_property
+from functools import cached_property
 from textwrap import dedent
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-import nnlib
-from nnlib._files import bundled
+from nntutor._course import the_course
 
 Function = Callable[..., Any]
+
+
+def _as_text(code: str | Function | Sequence[str | Function]) -> str:
+    if isinstance(code, Sequence) and not isinstance(code, str):
+        return "\n\n\n".join(map(_as_text, code))
+    return dedent(code if isinstance(code, str) else inspect.getsource(code)).strip()
 
 
 class Mistake(NamedTuple):
@@ -30,11 +34,14 @@ class Mistake(NamedTuple):
         The text that takes its place.
     explanation : str
         What to tell a learner whose function behaves like that one, however it is written.
+    places : int
+        How many times `old` stands in the solution. All of them are changed.
     """
 
     old: str
     new: str
     explanation: str
+    places: int = 1
 
 
 class Case(tuple[Any, ...]):
@@ -149,8 +156,9 @@ class Coding(Exercise):
         How far, relatively and absolutely, a number may be from the solution's.
     needs : list of str
         The packages that it imports beyond numpy, such as ``"sklearn"``.
-    solution : str
-        The source of a function with a docstring. It may use `np`, `nnlib`, `sigmoid` and `sigmoid_slope`.
+    solution : function or str
+        A function with a docstring, or its source. Only the source is kept, so it may use no other names than
+        those that the course provides, such as `np`, and those of `uses` and `given`.
     cases : list of tuple or Case
         The arguments to try, the smallest first.
     mistakes : list of Mistake
@@ -161,38 +169,43 @@ class Coding(Exercise):
         Start the learner from the solution with the first mistake in it.
     uses : list of str
         The names of earlier exercises whose functions the solution calls.
-    given : str
-        The source of helpers that the lesson hands out and the solution needs.
+    given : list of function, or str
+        The helpers that the lesson hands out and the solution needs.
     probe : function, optional
         Called as ``probe(answer, *case)`` to get plain values to compare, where the answer is a class or
         returns objects.
     """
 
-    solution: str
+    solution: Any
     cases: Sequence[tuple[Any, ...]]
     mistakes: Sequence[Mistake] = ()
     random_case: Callable[[np.random.Generator], tuple[Any, ...]] | None = None
     mend: bool = False
     uses: Sequence[str] = ()
-    given: str = ""
+    given: Any = ""
     probe: Function | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.solution, self.given = dedent(self.solution).strip(), dedent(self.given).strip()
+        self.solution, self.given = _as_text(self.solution), _as_text(self.given)
 
     @cached_property
     def definition(self) -> ast.FunctionDef | ast.ClassDef:
         """The solution's function or class, parsed."""
         statements = ast.parse(self.solution).body
         if not statements or not isinstance(statements[-1], ast.FunctionDef | ast.ClassDef):
-            raise ValueError("the solution must be the source of a function, starting with `def`")
+            raise ValueError("the solution must be a function, or the source of a function")
         return statements[-1]
 
     @property
     def my_name(self) -> str:
         """What the stub calls the learner's function: `my_forward`, for `forward`."""
         return ("My" if isinstance(self.definition, ast.ClassDef) else "my_") + self.definition.name
+
+    @property
+    def to_do(self) -> str:
+        """What a learner is told who has not begun."""
+        return "Find the fault and mend it" if self.mend else "Put your code in place of the three dots"
 
     @property
     def stub(self) -> str:
@@ -227,70 +240,12 @@ class Coding(Exercise):
         **names : any
             Values for the names that it uses, in place of the worked ones.
         """
-        names = provided_for(self) | names
+        from nntutor._catalogue import find_coding
+
+        earlier = {used.definition.name: used.function() for used in map(find_coding, self.uses)}
+        names = {**the_course().provided, **earlier, **names}
         exec(f"{self.given}\n{self.source(mistake)}", names)
         return names[self.definition.name]
 
 
-def provided_for(exercise: Coding) -> dict[str, Any]:
-    """What a solution may use without defining it, apart from its `given`."""
-    earlier = {used.definition.name: used.function() for used in map(find_coding, exercise.uses)}
-    always = {"np": np, "nnlib": nnlib, "sigmoid": nnlib.sigmoid, "sigmoid_slope": nnlib.sigmoid_slope}
-    return always | earlier
-
-
 Definition = Coding | Prediction | Challenge
-registered: dict[str, Definition] = {}
-
-
-@cache
-def catalogue() -> dict[str, list[Definition]]:
-    """The course's exercises and challenges, lesson by lesson.
-
-    Returns
-    -------
-    dict
-        For each lesson in order, such as ``"03_backprop"``, a list of what it defines.
-
-    Examples
-    --------
-    >>> list(catalogue())[:2]
-    ['00_classifiers', '01_scaling']
-    """
-    files = sorted((bundled("notebooks") / "exercises").glob("[0-9]*.py"))
-    return {path.stem: runpy.run_path(str(path), run_name=path.stem)["EXERCISES"] for path in files}
-
-
-def every_exercise() -> dict[str, Definition]:
-    return {exercise.name: exercise for lesson in catalogue().values() for exercise in lesson} | registered
-
-
-def find(name: str) -> Definition:
-    """The definition of an exercise, the course's or a registered one.
-
-    Parameters
-    ----------
-    name : str
-        Such as ``"scaling.min_max"``. A mistyped one raises `ValueError`, which names the nearest.
-
-    Examples
-    --------
-    >>> find("scaling.min_max").solution.splitlines()[0]
-    'def min_max(train, test):'
-    """
-    exercises = every_exercise()
-    if not isinstance(name, str):
-        raise ValueError('the name of the exercise comes first, in quotes: check("scaling.min_max", answer).')
-    if name in exercises:
-        return exercises[name]
-    spellings = {spelling: known for known in exercises for spelling in (known.partition(".")[2], known)}
-    near = get_close_matches(name.strip().lower(), spellings, n=1)
-    cure = f"Did you mean {spellings[near[0]]!r}?" if near else f"Choose from {', '.join(exercises)}."
-    raise ValueError(f"there is no exercise called {name!r}. {cure}")
-
-
-def find_coding(name: str) -> Coding:
-    exercise = find(name)
-    if not isinstance(exercise, Coding):
-        raise ValueError(f"{name!r} does not ask for a function, so there is none to use.")
-    return exercise

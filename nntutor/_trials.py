@@ -16,23 +16,39 @@ from typing import Any
 
 import numpy as np
 
-import nnlib
-from nnlib.exercises._define import Coding, Function
+from nntutor._compare import same, unchanged
+from nntutor._course import the_course
+from nntutor._define import Coding, Function
 
 RANDOM_CASES = 20
 MOST_LINES, MOST_SECONDS = 500_000, 1.0  # for one case, before a loop counts as endless
 _UNTIMED_LINES = 24  # so that a slow first import is not held against an answer
-_LONGEST_RESULT = 10_000
-_STANDARD_LIBRARY, _PACKAGES = os.path.dirname(os.__file__), os.path.dirname(np.__path__[0])
-_LIBRARIES = _STANDARD_LIBRARY, _PACKAGES, nnlib.__path__[0] + os.sep, "<frozen"
+_LONGEST_RESULT, _MOST_BYTES, _MOST_PRINTED = 10_000, 20e6, 2000
 
 
 class EndlessLoop(BaseException):
     """Not an Exception, so that a learner's `except Exception` cannot swallow it."""
 
 
+class TooLarge(BaseException):
+    """A result that would fill the memory, if one were kept for each case."""
+
+
+class _Printed(io.StringIO):
+    def write(self, text: str) -> int:
+        super().write(text[: max(_MOST_PRINTED - self.tell(), 0)])
+        return len(text)
+
+
+@cache
+def _libraries(course: str) -> tuple[str, ...]:
+    packages = [sys.modules[name.partition(".")[0]] for name in (course, __name__)]
+    own = [folder + os.sep for package in packages for folder in getattr(package, "__path__", [])]
+    return os.path.dirname(os.__file__), os.path.dirname(np.__path__[0]), "<frozen", *own
+
+
 def in_a_library(code: CodeType) -> bool:
-    return code.co_filename.startswith(_LIBRARIES)
+    return code.co_filename.startswith(_libraries(the_course().module))
 
 
 @dataclass
@@ -55,10 +71,18 @@ class Trial:
     def altered(self, worked: "Trial") -> list[int]:
         """The positions of the arguments that it left otherwise than the worked function does."""
         pairs = enumerate(zip(self.arguments, worked.arguments))
-        return [place for place, (after, wanted) in pairs if not _unchanged(after, wanted)]
+        return [place for place, (after, wanted) in pairs if not unchanged(after, wanted)]
 
     def passes(self, worked: "Trial", tolerance: float) -> bool:
         return not self.raised and same(self.value, worked.value, tolerance) and not self.altered(worked)
+
+
+def alike(one: Trial, other: Trial, tolerance: float) -> bool:
+    if one.raised or other.raised:
+        return type(one.error) is type(other.error) and unchanged(
+            one.error and one.error.args, other.error and other.error.args
+        )
+    return same(one.value, other.value, tolerance)
 
 
 def run(
@@ -85,15 +109,20 @@ def run(
                 raise EndlessLoop("it was still running, so it was stopped")
         return on_line
 
-    output, tracer = io.StringIO(), sys.gettrace()
+    libraries = _libraries(the_course().module)
+    output, tracer = _Printed(), sys.gettrace()
     with warnings.catch_warnings(action="ignore"), redirect_stdout(output), redirect_stderr(output):
-        sys.settrace(lambda frame, *_: None if in_a_library(frame.f_code) else on_line)
+        sys.settrace(lambda frame, *_: None if frame.f_code.co_filename.startswith(libraries) else on_line)
         try:
             value = (partial(probe, function) if probe else function)(*trial.arguments)
             trial.was_lazy = isinstance(value, Iterator)
             trial.value = list(islice(value, _LONGEST_RESULT)) if trial.was_lazy else value
-        except (Exception, SystemExit, EndlessLoop) as error:
-            trial.error = error
+            if isinstance(value, np.ndarray) and value.nbytes > _MOST_BYTES:
+                raise TooLarge(f"it returned an array of shape {value.shape}, which is far too large")
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            trial.value, trial.error = None, error
         finally:
             sys.settrace(tracer)
     trial.printed = output.getvalue()
@@ -113,12 +142,12 @@ def worked_trials(exercise: Coding) -> list[Trial]:
 
 
 def run_all(exercise: Coding, function: Function, on_lists: bool = False) -> list[Trial]:
-    """A trial for each of `worked_trials`, up to the first that never ends."""
+    """A trial for each of `worked_trials`, up to the first that never ends or gives far too much."""
     trials: list[Trial] = []
     for worked in worked_trials(exercise):
         case = [a.tolist() if on_lists and isinstance(a, np.ndarray) else a for a in worked.case]
         trials.append(run(function, tuple(case), exercise.probe))
-        if isinstance(trials[-1].error, EndlessLoop):
+        if isinstance(trials[-1].error, EndlessLoop | TooLarge):
             break
     return trials
 
@@ -126,40 +155,3 @@ def run_all(exercise: Coding, function: Function, on_lists: bool = False) -> lis
 def failures(exercise: Coding, trials: list[Trial]) -> list[int]:
     pairs = enumerate(zip(trials, worked_trials(exercise)))
     return [place for place, (trial, worked) in pairs if not trial.passes(worked, exercise.tolerance)]
-
-
-def _unchanged(after: Any, before: Any) -> bool:
-    if isinstance(before, nnlib.Dataset):
-        return same(after.inputs, before.inputs, 0) and same(after.labels, before.labels, 0)
-    if isinstance(before, list | tuple):
-        return len(after) == len(before) and all(map(_unchanged, after, before))
-    return not isinstance(before, np.ndarray | np.generic | float | int | str) or same(after, before, 0)
-
-
-def as_array(value: Any, depth: int = 6) -> Any:
-    """Like `np.asarray`, which would run out of memory on a list that holds itself."""
-    if not isinstance(value, list | tuple) or {list, tuple}.isdisjoint(map(type, value)):
-        return np.asarray(value)
-    if depth == 0:
-        raise ValueError("too deep")
-    return np.array([as_array(part, depth - 1) for part in value])
-
-
-def same(got: Any, wanted: Any, tolerance: float) -> bool:
-    """Equal in shape and value, whether held in lists, tuples or arrays."""
-    try:
-        if isinstance(wanted, dict):
-            return got.keys() == wanted.keys() and all(same(got[k], wanted[k], tolerance) for k in wanted)
-        if isinstance(wanted, tuple | list):
-            pairs = zip(got, wanted, strict=True)
-            return not isinstance(got, str) and all(same(*pair, tolerance) for pair in pairs)
-        ours, theirs = np.asarray(wanted), as_array(got)
-        if ours.shape != theirs.shape or theirs.dtype.kind == "c":
-            return False
-        if ours.dtype.kind in "OU" or theirs.dtype.kind == "U" or got is None:
-            return ours.tolist() == theirs.tolist()
-        if np.array_equal(theirs, ours):  # the common case, and ten times as quick
-            return True
-        return np.allclose(theirs.astype(float), ours, rtol=tolerance, atol=tolerance, equal_nan=True)
-    except Exception:  # An answer can be anything at all; what cannot be compared is not the same.
-        return False

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from nnlib.exercises._define import Coding
-from nnlib.exercises._edits import names_in
-from nnlib.exercises._trials import Trial, as_array, run
+from nntutor._compare import as_array
+from nntutor._define import Coding
+from nntutor._source import names_in
+from nntutor._trials import Trial, run
 
 
 def fingerprint(value: Any, depth: int = 3) -> Hashable:
@@ -55,10 +56,12 @@ def closeness(trial: Trial, reached: set[Hashable]) -> int:
 
 def right_so_far(exercise: Coding, source: str, failing: list[tuple[Trial, Trial]]) -> list[str]:
     """The variables that end with one of the solution's values in each of these (trial, worked) pairs."""
-    assignments = [node for node in ast.walk(ast.parse(source).body[-1]) if isinstance(node, ast.Assign)]
-    targets = [target for node in assignments for target in node.targets]
+    nodes = list(ast.walk(ast.parse(source).body[-1]))
+    targets = [target for node in nodes if isinstance(node, ast.Assign) for target in node.targets]
     assigned = {name for target in targets for name in names_in(target, ast.Store)}
-    names = [name for name in failing[0][0].variables if name in assigned]
+    # Of a variable that is set in several places, the last value says nothing about the others.
+    stores = [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
+    names = [name for name in failing[0][0].variables if name in assigned and stores.count(name) == 1]
     for trial, worked in failing:
         reached = values_reached(exercise, worked)
         # A variable that the solution has too, by name, must hold the same value and not merely some value.

@@ -1,0 +1,189 @@
+"""The learner's functions as a module of their own."""
+
+from __future__ import annotations
+
+import re
+import sys
+from itertools import count
+from pathlib import Path
+
+from nntutor._catalogue import every_exercise, find_coding
+from nntutor._course import the_course
+from nntutor._define import Coding
+from nntutor._folder import is_unedited, sealed, write_whole
+from nntutor._notes import Note, listed
+from nntutor._running import in_use, main_name, sources
+from nntutor._source import defined_in, names_needed, renamed, statements
+from nntutor._use import take_up
+
+_HEADING = '"""My neural network: the functions that I wrote in the course."""'
+_SEAL = "# export, version 1, replaces this file only while it is unedited. Checksum: "
+_OWN = r"(?m)^# My answer to (\S+)\.$"
+
+
+def _is_own(name: str) -> bool:
+    return name in sources and not sources[name].loose
+
+
+def _parts(text: str) -> list[str]:
+    """The statements that define something. In the module, a plain name takes the place of each `use`."""
+    parts = [part for part in statements(text) if defined_in(part)]
+    return [part for part in parts if defined_in(part) != ["use"]]
+
+
+def _source(exercise: Coding) -> tuple[list[str], str]:
+    """The helpers and the function: the learner's if there is one, or else the worked one."""
+    uses = [f'{find_coding(used).definition.name} = use("{used}")' for used in exercise.uses]
+    text = "\n".join([*uses, exercise.given, exercise.solution])
+    main = exercise.definition.name
+    if _is_own(exercise.name):
+        text = sources[exercise.name].text
+        main = main_name(exercise, defined_in(text))
+    parts = _parts("import numpy as np\n" + the_course().for_export(text))
+    last = [part for part in parts if main in defined_in(part)][-1]
+    needed, helpers = set(names_needed(last)), [part for part in parts if part is not last]
+    for _ in helpers:
+        needed |= {
+            name for part in helpers if needed.intersection(defined_in(part)) for name in names_needed(part)
+        }
+    return [part for part in helpers if needed.intersection(defined_in(part))], last
+
+
+def _packages(source: str) -> set[str]:
+    """What `source` imports beyond numpy and Python's own library."""
+    found = re.findall(r"(?m)^\s*(?:import (\w+)|from (\w+)\S* import )", source)
+    return {"".join(names) for names in found} - {"numpy", *sys.stdlib_module_names}
+
+
+def _plain_name(exercise: Coding) -> str:
+    """Other answers were checked with what the course provides under a name, so that keeps the name."""
+    return exercise.my_name if exercise.definition.name in the_course().provided else exercise.definition.name
+
+
+class _Module:
+    """Several answers in one namespace. Shared helpers are written once, and a clash gets a number."""
+
+    def __init__(self, exercises: list[Coding]) -> None:
+        self.taken: set[str] = set()
+        self.plain = {exercise.name: self.free(_plain_name(exercise)) for exercise in exercises}
+        self.parts: list[str] = []
+        self.written: dict[str, str] = {}  # the name in the module of each statement
+        self.is_own: dict[str, bool] = {}
+
+    def free(self, name: str) -> str:
+        new = next(new for n in count(1) if (new := f"{name}_{n}" if n > 1 else name) not in self.taken)
+        self.taken.add(new)
+        return new
+
+    def add(self, name: str) -> str:
+        """Write an exercise's function, after all that it needs. Returns its name in the module."""
+        exercise = find_coding(name)
+        if name not in self.plain:
+            self.plain[name] = self.free(_plain_name(exercise))
+        if name not in self.is_own:
+            (helpers, last), self.is_own[name] = _source(exercise), _is_own(name)
+            names: dict[str, str] = {}
+            for helper in helpers:
+                self.add_helper(helper, names)
+            last, (old,) = _with_names(last, names), defined_in(last)
+            self.written[last] = self.plain[name]
+            whose = "My answer to" if self.is_own[name] else "STAND-IN: the worked answer to"
+            self.parts.append(f"# {whose} {name}.\n{renamed(last, {old: self.plain[name]})}")
+        return self.plain[name]
+
+    def add_helper(self, text: str, names: dict[str, str]) -> None:
+        text, (old, *others) = _with_names(text, names), defined_in(text)
+        used = re.fullmatch(r"""\w+ = use\(["'](.*)["']\)""", text)
+        known = self.add(used[1]) if used else self.written.get(text)
+        if known in self.plain.values() and known != old:
+            # An alias, since a function that calls `my_forward` may have a variable called `forward`.
+            text = f"{old} = {known}"
+            known = self.written.get(text)
+        if known is None or others:
+            new = {name: self.free(name) for name in [old, *others]}
+            known = self.written[text] = new[old]
+            self.parts.append(renamed(text, new))
+            names |= new
+        names[old] = known
+
+
+def _with_names(text: str, names: dict[str, str]) -> str:
+    return renamed(text, {name: names[name] for name in names_needed(text) if name in names})
+
+
+def export(path: str | Path = "my_network.py") -> Note:
+    """Write your functions as one module that needs numpy alone.
+
+    It holds the course's main functions, those that this lesson uses, and your other right answers. Where
+    you have no right answer yet, the worked one stands in and is marked.
+
+    Parameters
+    ----------
+    path : str or Path
+        The file to write. It is left alone if you have edited it, if `export` did not write it, or if it
+        holds an answer of yours that the new one would lack.
+
+    Returns
+    -------
+    Note
+        Says what was written, or why nothing was.
+    """
+    path, coding = Path(path), [e for e in every_exercise().values() if isinstance(e, Coding)]
+    if path.suffix != ".py":
+        raise ValueError(f'a module\'s name ends in .py, and {path.name!r} does not. Try "my_network.py".')
+    met: set[str] = set()
+    faults = [fault for exercise in coding for fault in take_up(exercise.name, met)]
+    chosen = [exercise for exercise in coding if exercise.name.startswith(the_course().always_exported)]
+    wanted = [exercise for exercise in coding if exercise.name in sources or exercise.name in in_use]
+    needs = {
+        exercise: _packages("\n".join([*(source := _source(exercise))[0], source[1]])) for exercise in wanted
+    }
+    chosen += [exercise for exercise in wanted if exercise not in chosen and not needs[exercise]]
+    module = _Module(chosen)
+    for exercise in chosen:
+        module.add(exercise.name)
+    names: dict[str, str] = {}
+    topics = {exercise.name.partition(".")[0] for exercise in chosen}
+    companions = the_course().companions
+    # A later topic's companion builds on the earlier ones.
+    for file in list(companions.values())[
+        : max((n for n, topic in enumerate(companions, 1) if topic in topics), default=0)
+    ]:
+        for part in _parts(file.read_text(encoding="utf-8")):
+            if not any(part.startswith(f"from {earlier} import") for earlier in companions):
+                module.add_helper(part, names)
+    for exercise in [
+        exercise for exercise in wanted if exercise.name in sources and not module.is_own.get(exercise.name)
+    ]:
+        reason = (
+            f"needs {listed(sorted(needs[exercise]), '`')}" if needs[exercise] else "cannot be written down"
+        )
+        faults.append(f"Your answer to {exercise.name} is left out, since it {reason}.")
+    imports = [part for part in module.parts if part.startswith(("import ", "from "))]
+    rest = [part for part in module.parts if part not in imports]
+    body = "\n\n\n".join(["\n".join([_HEADING, "", *imports]), *rest, ""])
+    cure = 'Rename it, or give another name, as in `export("my_network_2.py")`.'
+    try:
+        if path.exists() and not is_unedited(path, _SEAL):
+            return Note(
+                f"Left {path.name} as it is", [f"It holds changes that `export` did not write. {cure}"]
+            )
+        before = re.findall(_OWN, path.read_text("utf-8")) if path.exists() else []
+        if lost := [name for name in before if not module.is_own.get(name)]:
+            reason = f"It holds your code for {listed(lost)}, which the new one would lack."
+            return Note(f"Left {path.name} as it is", [f"{reason} {cure}", *faults])
+        write_whole(path, sealed(body, _SEAL))
+    except OSError as error:
+        return Note(f"Could not write {path.name}", [f"{error.strerror}. Any older file is as it was."])
+    return Note(f"Wrote {path.name}", _summary(module, body) + faults)
+
+
+def _summary(module: _Module, body: str) -> list[str]:
+    own = [module.plain[name] for name, is_own in module.is_own.items() if is_own]
+    worked = [module.plain[name] for name, is_own in module.is_own.items() if not is_own]
+    if not own:
+        return ["Worked versions stand in for all of your functions. Export again once yours are right."]
+    parts = [f"Your own: {listed(own, '`')}."]
+    parts += [f"Worked versions stand in for {listed(worked, '`')}."] if worked else []
+    more = sorted(_packages(body))
+    return parts + ([f"Your code imports {listed(more, '`')}, so the module needs that too."] if more else [])
