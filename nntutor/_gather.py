@@ -113,7 +113,7 @@ class _Gathering:
                 inner = inspect.getclosurevars(value).nonlocals
                 return text, place_of(value.__globals__, inner, value.__code__.co_filename)
             return typed, place
-        if typed and not callable(value) and not isinstance(value, ModuleType):
+        if not callable(value) and not isinstance(value, ModuleType):
             if not self.constants_as_typed:
                 return _by_value(name, value), place
             self.constants[name] = value
