@@ -6,7 +6,16 @@ The public names are those in `__all__`, here and in `nnlib.plots`, `nnlib.widge
 
 from nnlib.accuracy import Accuracy, confusion_matrix, score
 from nnlib.activations import ACTIVATIONS, Activation, sigmoid, sigmoid_slope
-from nnlib.datasets import Dataset, data_path, load_digits, load_fashion, load_iris, load_pulsars, load_wine
+from nnlib.datasets import (
+    Dataset,
+    data_path,
+    load_crashes,
+    load_digits,
+    load_fashion,
+    load_iris,
+    load_pulsars,
+    load_wine,
+)
 from nnlib.encoding import interpreter, one_hot
 from nnlib.experiments import cross_validate, folds, repeat, sweep
 from nnlib.metrics import balanced_accuracy, compare, precision, recall
@@ -30,6 +39,7 @@ __all__ = [
     "data_path",
     "folds",
     "interpreter",
+    "load_crashes",
     "load_digits",
     "load_fashion",
     "load_iris",

@@ -100,11 +100,11 @@ def data_path(name: str) -> Path:
     )
 
 
-def _load(name: str, label_type: type) -> Dataset:
+def _load(name: str, label_type: type, classes: Sequence[str] | None = None) -> Dataset:
     with data_path(name).open(encoding="utf-8", newline="") as file:
         header, *rows = csv.reader(file)
     inputs = np.array([row[:-1] for row in rows], dtype=float)
-    return Dataset(inputs, [label_type(row[-1]) for row in rows], header[:-1])
+    return Dataset(inputs, [label_type(row[-1]) for row in rows], header[:-1], classes)
 
 
 def load_iris() -> Dataset:
@@ -138,6 +138,20 @@ def load_digits() -> Dataset:
     Dataset(1797 rows, 64 features, 10 classes)
     """
     return _load("digits.csv", int)
+
+
+def load_crashes() -> Dataset:
+    """20,600 drivers in car crashes, with eight facts each. 891 are "fatal", and the rest "survived".
+
+    These are records of the US National Highway Traffic Safety Administration, 1997 to 2002 (public domain).
+    Its survey favours serious crashes, so deaths are far more common here than on the roads.
+
+    Examples
+    --------
+    >>> load_crashes()
+    Dataset(20600 rows, 8 features, 2 classes)
+    """
+    return _load("crashes.csv", str, ["survived", "fatal"])
 
 
 def load_pulsars() -> Dataset:

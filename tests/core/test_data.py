@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -7,6 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import datasets, preprocessing
 
 import nnlib
+from tools import make_tables
 
 SCALERS = ["MinMaxScaler", "StandardScaler"]
 
@@ -16,6 +18,43 @@ def test_the_data_is_scikit_learns(name):
     ours, theirs = getattr(nnlib, name)(), getattr(datasets, name)()
     assert_array_equal(ours.inputs, theirs.data)
     assert_array_equal([ours.classes.index(label) for label in ours.labels], theirs.target)
+
+
+@pytest.mark.parametrize("name", ["iris", "wine", "digits"])
+def test_the_script_makes_the_shipped_table(name):
+    assert make_tables.as_csv(getattr(make_tables, name)()) == nnlib.data_path(f"{name}.csv").read_bytes()
+
+
+def test_the_crashes_are_the_drivers_whose_cars_have_a_year():
+    occupants = pd.DataFrame(
+        [
+            ["55+", 0, "none", "airbag", 1, 1999.0, 81, "m", "driver", "dead"],
+            ["55+", 0, "belted", "airbag", 1, 1999.0, 79, "f", "pass", "alive"],
+            ["10-24", 1, "belted", "none", 0, None, 40, "f", "driver", "alive"],
+            ["1-9km/h", 1, "belted", "none", 0, 1980.0, 33, "f", "driver", "alive"],
+        ],
+        columns=[
+            "dvcat",
+            "frontal",
+            "seatbelt",
+            "airbag",
+            "deploy",
+            "yearVeh",
+            "ageOFocc",
+            "sex",
+            "occRole",
+            "dead",
+        ],
+    )
+    header, *rows = make_tables.as_csv(make_tables.crashes(occupants)).decode().splitlines()
+    assert rows == ["5,0,0,1,1,1999,81,1,fatal", "1,1,1,0,0,1980,33,0,survived"]
+    assert header.split(",")[:-1] == nnlib.load_crashes().feature_names
+
+
+def test_the_rare_class_of_the_crashes_comes_second():
+    crashes = nnlib.load_crashes()
+    assert crashes.classes == ["survived", "fatal"]
+    assert nnlib.one_hot(crashes.labels, crashes.classes).sum(axis=0).tolist() == [19_709, 891]
 
 
 def test_an_unknown_file_or_feature_lists_the_real_ones():
