@@ -30,6 +30,12 @@ def amount(value: Any, name: str, example: float, zero_allowed: bool = False) ->
     return float(value)
 
 
+def flag(value: Any, name: str) -> bool:
+    if not isinstance(value, Integral | np.bool_) or value not in (0, 1):
+        raise ValueError(f"{name} must be True or False, with no quotes, but it is {value!r}.")
+    return bool(value)
+
+
 def choice(value: Any, name: str, options: Mapping[str, T]) -> T:
     if not isinstance(value, str) or value not in options:
         raise ValueError(f"there is no {name} called {value!r}. Choose from {', '.join(map(repr, options))}.")
@@ -178,11 +184,6 @@ def expecteds(values: ArrayLike, inputs: Array, width: int, sum_to_one: bool) ->
     return array
 
 
-def enough_outputs(loss: str, outputs: int) -> None:
-    if loss == "cross_entropy" and outputs == 1:
-        raise ValueError("softmax over one output is always 1. Use one output per class, or loss='squared'.")
-
-
 def training(network: Any, inputs: Any, wanted: Any, epochs: Any, counts: Any) -> tuple[Array, Array, Array]:
     """The inputs, the expected outputs, and how much each row counts."""
     sizes = network.layer_structure
@@ -241,12 +242,6 @@ class Layers(list[Array]):
                 "A layer's weights are (inputs, neurons), and its biases (neurons,)."
             )
         super().__setitem__(index, arrays[index])
-
-    def replaced(self, arrays: Any) -> "Layers":
-        """A new list, so that whoever kept the old one still has the old numbers."""
-        layers = Layers(self, self.name, self.locked)
-        layers[:] = arrays
-        return layers
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A copied array is writeable again, so a copy must pass through __init__ to be locked.

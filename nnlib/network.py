@@ -244,8 +244,11 @@ class Network:
             self._activation: Activation = _find_activation(value)
         elif name == "loss":
             _checks.choice(value, name, _LOSSES)
-            _checks.enough_outputs(value, self.layer_structure[-1])
-        elif name == "optimizer":
+            if value == "cross_entropy" and self.layer_structure[-1] == 1:
+                raise ValueError("softmax over one output is always 1. Use one per class, or loss='squared'.")
+        elif name in ("bias", "shuffle", "falling_rate"):
+            value = _checks.flag(value, name)
+        elif name == "optimizer" and value != getattr(self, name, ...):  # The same one keeps its memory.
             _, first_memory = _checks.choice(value, name, _OPTIMIZERS)
             layers = len(self.layer_structure) - 1
             self._memories = [first_memory] * layers, [first_memory] * layers
@@ -254,12 +257,11 @@ class Network:
         elif name == "weight_decay":
             value = _checks.amount(value, name, 0.001, zero_allowed=True)
         elif name in ("weights", "biases"):
-            locked = name == "biases" and not self.bias
-            value = (
-                getattr(self, name).replaced(value)
-                if hasattr(self, name)
-                else _checks.Layers(value, name, locked)
-            )
+            # A new list, so that whoever kept the old one still has the old numbers.
+            arrays = _checks.Layers(getattr(self, name, value), name, name == "biases" and not self.bias)
+            if hasattr(self, name):
+                arrays[:] = value
+            value = arrays
         super().__setattr__(name, value)
 
 

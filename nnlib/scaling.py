@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,10 +16,7 @@ class _Scaler:
 
     offset: Array
     spread: Array
-
-    @staticmethod
-    def _measure(inputs: Array) -> tuple[Array, Array]:
-        raise NotImplementedError
+    _measure: Any  # Each kind of scaler has its own way from the training rows to those two.
 
     def fit(self, inputs: ArrayLike) -> Self:
         """Learn each column's offset and spread, and return the scaler.

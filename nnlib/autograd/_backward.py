@@ -65,7 +65,7 @@ def backward(error: Value) -> dict[Value, Array]:
     Returns
     -------
     dict
-        For each of those Values, an array of its shape.
+        For each of those Values, an array of its own, in its shape.
 
     Examples
     --------
@@ -95,5 +95,9 @@ def backward(error: Value) -> dict[Value, Array]:
                     f"a rule of {value.name} gave a slope of shape {passed.shape} for an ingredient of shape "
                     f"{shape}. Make it return one slope for each number, and check the order of the rules."
                 )
-            slopes[ingredient] = slopes[ingredient] + share if ingredient in slopes else share
+            if ingredient in slopes:
+                share = slopes[ingredient] + share
+            elif np.may_share_memory(share, slopes[value]):  # A rule may hand on the very array that it got.
+                share = share.copy()
+            slopes[ingredient] = share
     return slopes

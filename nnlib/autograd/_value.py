@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from numbers import Real
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,7 +23,7 @@ class Value:
     Parameters
     ----------
     array : array of any shape
-        The numbers, which are kept as 64-bit floats in the attribute `array`.
+        The numbers, of which a copy is kept as 64-bit floats in the attribute `array`.
     name : str
         What to call it in a picture of the graph.
     links : list of (Value, function)
@@ -45,7 +46,8 @@ class Value:
     def __init__(
         self, array: ArrayLike, name: str = "", links: Sequence[tuple[Value, Function]] = ()
     ) -> None:
-        self.array: Array = np.asarray(array, dtype=float)
+        self.array: Array = np.asarray(array, dtype=float).view() if links else np.array(array, dtype=float)
+        self.array.flags.writeable = not links  # Results are large, so they are locked and not copied.
         self.name = name
         self.links = links
         self.depth: int = max((ingredient.depth + 1 for ingredient, _ in links), default=0)
@@ -58,6 +60,21 @@ class Value:
             "numpy was given a Value, and would lose its slope. Use `value.array` for the bare numbers, "
             "or teach the function to autograd with nnlib.autograd.operation."
         )
+
+    def _refuse_to_branch(self, *_: Any) -> NoReturn:
+        raise ValueError(
+            "a Value cannot be compared or put in an `if`: it holds many numbers, and a yes or no has no "
+            "slope. Build the branch from relu: relu(x) is the part of x above 0, and x - relu(x) is the "
+            "part below. To look at the bare numbers, compare `value.array`."
+        )
+
+    __bool__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse_to_branch
+
+    def __eq__(self, other: object) -> bool:
+        """A Value equals itself alone, which lets it be a key among the slopes."""
+        return self._refuse_to_branch() if isinstance(other, Real | np.ndarray) else self is other
+
+    __hash__ = object.__hash__
 
     def __add__(self, other: Any) -> Value:
         return _add(self, other)
@@ -155,8 +172,7 @@ def operation(name: str, forward: Function, *rules: Function) -> Function:
                 f"{name} has slope rules for its first {len(rules)} ingredient(s) only, but a later one is a "
                 "Value. Pass that one as a plain array or number, or give `operation` a rule for it."
             )
-        arrays = [each.array if isinstance(each, Value) else each for each in ingredients]
-        arrays = [np.asarray(each) if isinstance(each, list) else each for each in arrays]
+        arrays = [_as_array(each, at < len(rules)) for at, each in enumerate(ingredients)]
         links = [
             (each, partial(rule, *arrays))
             for each, rule in zip(ingredients, rules)
@@ -166,6 +182,16 @@ def operation(name: str, forward: Function, *rules: Function) -> Function:
         return Value(result, name, links) if links else result
 
     return recorded
+
+
+def _as_array(ingredient: Any, has_rule: bool) -> Any:
+    """An array that nothing can change before `backward` hands it to the rules."""
+    if isinstance(ingredient, Value):
+        return np.copy(ingredient.array) if np.asarray(ingredient.array).flags.writeable else ingredient.array
+    if isinstance(ingredient, list) or hasattr(ingredient, "__array__"):
+        # Small whole numbers, such as a picture's, wrap around. Those with no rule may be positions.
+        return np.array(ingredient, dtype=float if has_rule else None)
+    return ingredient
 
 
 def _table_product(a: Array, b: Array) -> Array:

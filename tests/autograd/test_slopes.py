@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -118,3 +119,44 @@ def test_the_manuals_examples_run():
     manual = (Path(__file__).parents[2] / "docs" / "autograd.md").read_text(encoding="utf-8")
     exec("\n".join(re.findall("```python\n(.*?)```", manual, re.DOTALL)), names)
     assert f"# {names['slopes'][names['weights']].tolist()}" in manual
+
+
+def test_a_change_in_place_reaches_neither_the_slopes_nor_the_callers_array():
+    mine, inputs = np.array([3.0]), np.array([2.0])
+    weight = Value(mine)
+    square = weight * weight
+    error = (square * inputs).sum()
+    weight.array -= 1
+    inputs *= 0
+    with pytest.raises(ValueError, match="read-only"):
+        square.array -= 1
+    assert (backward(error)[weight], mine, weight.array) == (12, 3, 2)
+
+
+def test_each_value_has_slopes_of_its_own():
+    x, y = Value([1, 2]), Value([3, 4])
+    slopes = backward(((x + y) * 2).sum())
+    slopes[x] *= 0.1
+    assert_array_equal(slopes[y], [2, 2])
+    backward(x.sum())[x] *= 0.1
+
+
+def test_small_whole_numbers_do_not_wrap_around():
+    pictures, filters = np.full((1, 3, 3, 1), 200, np.uint8), np.ones((3, 3, 1, 1), np.uint8)
+    assert ag.convolve(pictures, filters).item() == 1800
+    assert ag.squared_error(np.zeros((1, 1), np.uint8), np.full((1, 1), 20, np.uint8)) == 200
+
+
+@pytest.mark.parametrize("error", [ag.softmax_cross_entropy, ag.squared_error])
+def test_expecteds_may_come_from_pandas(error):
+    sums = Value(np.arange(12).reshape(4, 3))
+    assert_array_equal(*(backward(error(sums, each))[sums] for each in (ONE_HOT, pd.get_dummies([*"acbc"]))))
+
+
+@pytest.mark.parametrize(
+    "branch",
+    [lambda x: x > 0, lambda x: x <= 0, lambda x: x == 0, lambda x: x != 0, lambda x: np.zeros(2) < x, bool],
+)
+def test_a_branch_on_a_value_is_refused_with_the_cure(branch):
+    with pytest.raises(ValueError, match="Build the branch from relu"):
+        branch(Value([1, -1]))

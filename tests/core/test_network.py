@@ -241,3 +241,17 @@ def test_an_interrupt_leaves_the_weights_the_shuffling_and_the_optimiser_as_they
         stopped.train(INPUTS, EXPECTEDS)
     fresh = Network([4, 5, 3], 0.1, **options)
     assert_array_equal(stopped.train(INPUTS, EXPECTEDS), fresh.train(INPUTS, EXPECTEDS))
+
+
+def test_assigning_the_same_optimizer_keeps_its_memory():
+    kept, assigned = (Network([4, 3], 0.1, 0, optimizer="adam") for _ in range(2))
+    for _ in range(2):
+        assigned.optimizer = assigned.optimizer
+        assert_array_equal(assigned.train(INPUTS, EXPECTEDS), kept.train(INPUTS, EXPECTEDS))
+
+
+@pytest.mark.parametrize("name", ["bias", "shuffle", "falling_rate"])
+@pytest.mark.parametrize("value", ["False", "no", None, 2])
+def test_a_switch_takes_only_true_or_false(name, value):
+    with pytest.raises(ValueError, match=f"{name} must be True or False"):
+        Network([4, 3], 0.1, **{name: value})
