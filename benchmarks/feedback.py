@@ -8,7 +8,7 @@ import os
 import re
 from collections import Counter
 from pathlib import Path
-from time import process_time
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,7 @@ RIGHT_LINE, WRONG_LINE, FALSE_PRAISE = "the faulty line", "a wrong line", "a fau
 # What a verdict can say beyond its counter-example, and the words by which each shows.
 _PHRASES = {
     "which returned values are right": "Of the values that you return",
-    "what the failing cases share": "have this in common",
+    "what the failing cases share": "have this in common|right exactly where",
     "shapes": "The shapes on that line|should have",
 }
 USEFUL = [RIGHT_LINE, "a few lines, the faulty one among them", "a known mistake", "variables right so far"]
@@ -96,9 +96,9 @@ def measure(answers: list[Answer], verbose: bool = False) -> None:
     longer: list[set[str]] = []  # In a very short answer, naming the line is no feat.
     seconds = []
     for answer in answers:
-        start = process_time()
+        start = perf_counter()
         verdict = verdict_on(answer)
-        seconds.append(process_time() - start)
+        seconds.append(perf_counter() - start)
         found = findings(answer, verdict)
         (singles if answer["kind"] == "single" else others).append(found)
         statements = [node for node in ast.walk(ast.parse(answer["source"])) if isinstance(node, ast.stmt)]
@@ -112,7 +112,8 @@ def measure(answers: list[Answer], verbose: bool = False) -> None:
     rates = [
         ("One slip: the faulty line is named", [RIGHT_LINE in found for found in singles]),
         ("One slip, in an answer of three statements or more", [RIGHT_LINE in found for found in longer]),
-        ("Several slips or a wrong idea: something true and useful", list(map(is_useful, others))),
+        ("Two slips: one of their lines is named", [RIGHT_LINE in found for found in others]),
+        ("Two slips: something true and useful", list(map(is_useful, others))),
         ("All: a wrong line is named", [WRONG_LINE in found for found in singles + others]),
     ]
     rows = [[name, f"{sum(hits)} of {len(hits)}", f"{np.mean(hits):.0%}"] for name, hits in rates if hits]
@@ -120,7 +121,7 @@ def measure(answers: list[Answer], verbose: bool = False) -> None:
     counts = [Counter(kind for found in group for kind in found) for group in (singles, others)]
     kinds = dict.fromkeys([*USEFUL, WRONG_LINE, *sorted(counts[0] + counts[1])])
     rows = [[kind, *(str(count[kind]) for count in counts)] for kind in kinds]
-    table("What they said", ["The verdict gave", "One slip", "The others"], rows)
+    table("What they said", ["The verdict gave", "One slip", "Two slips"], rows)
     print(f"\nA verdict took {np.median(seconds):.2f} s at the median, and {max(seconds):.2f} s at most.")
 
 

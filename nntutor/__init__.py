@@ -44,9 +44,19 @@ _repairs: dict[str, list[str]] = {}  # for each exercise, the hint that would me
 
 def _checkable(name: str) -> Coding | Prediction:
     exercise = find(name)
-    if isinstance(exercise, Challenge):
-        raise ValueError(f'a challenge has no check and no hints. solution("{name}") shows a worked answer.')
-    return exercise
+    if not isinstance(exercise, Challenge):
+        return exercise
+    if exercise.answer is None:
+        raise ValueError(f'this challenge has no one right result. solution("{name}") shows a worked answer.')
+    hints = ["Keep to the seeds and the rows that the challenge names, and change nothing else."]
+    return Prediction(
+        name=name,
+        title="",
+        task="",
+        hints=hints,
+        reasoning=exercise.reasoning,
+        answer=lambda: exercise.answer,
+    )
 
 
 def check(name: str, answer: Any) -> Verdict:

@@ -73,7 +73,7 @@ class Case(tuple[Any, ...]):
 
 @dataclass(kw_only=True, eq=False)
 class Challenge:
-    """The worked answer to a lesson's closing challenge, which `solution` shows and `check` does not judge.
+    """A lesson's closing challenge: its worked answer and, if it has one right result, that result.
 
     Parameters
     ----------
@@ -83,11 +83,14 @@ class Challenge:
         Code that runs after the lesson's last cell.
     reasoning : str
         What its result shows.
+    answer : any, optional
+        The value that `check` accepts. The solution ends by putting it in `my_answer`.
     """
 
     name: str
     solution: str
     reasoning: str
+    answer: Any = None
 
     def __post_init__(self) -> None:
         self.solution = dedent(self.solution).strip()

@@ -27,6 +27,8 @@ _ALIKE = [
     ["sum", "mean", "prod", "max", "len"],
     ["mean", "median", "std", "var"],
     ["minimum", "maximum", "min", "max"],
+    ["size", "shape", "ndim"],
+    ["sum", "cumsum"],
     ["sigmoid", "sigmoid_slope"],
     ["exp", "log", "log2", "log10"],
     ["sqrt", "square", "abs"],
@@ -38,6 +40,14 @@ _ALIKE = [
     ["sort", "argsort", "unique"],
 ]
 _ALONG_AN_AXIS = {"sum", "mean", "prod", "min", "max", "argmin", "argmax", "std", "var", "ptp", "any", "all"}
+# For a function and its number of arguments, what else a call of it may have been meant to be.
+_OTHER_CALLS = {
+    ("len", 1): ["{0}.size", "{0}.shape[1]", "{0}.shape", "np.sum({0})"],
+    ("range", 1): ["range(1, {0})", "range({0})[::-1]", "range(len({0}))", "range(1, {0} + 1)"],
+    ("range", 2): ["range({1})", "range({0}, {1})[::-1]", "range({0}, {1}, -1)"],
+    ("enumerate", 1): ["enumerate({0}, 1)"],
+    ("sorted", 1): ["sorted({0}, reverse=True, {named})"],
+}
 # How bold an edit is: it changes what is there, adds or removes a little, adds an operation that the solution
 # has, or takes over a whole expression from the solution.
 CHANGE, ADD, STEP, BORROW = range(4)
@@ -88,6 +98,8 @@ def _operator_changes(node: ast.BinOp) -> Iterator[Rewrite]:
     for other in _OPERATORS.get(type(node.op), "").split() + (["**"] if may_be_a_power else []):
         yield f"({left} {other} {right})", "the sign" if {sign, other} == {"+", "-"} else "the operator"
     yield f"({right} {sign} {left})", "the sign" if sign == "-" else f"the order of the two sides of `{sign}`"
+    if sign in "*@":
+        yield f"np.outer({left}, {right})", "the operator"
     if isinstance(inner := node.left, ast.BinOp):
         yield f"({_text(inner.left)} {_sign(inner)} ({_text(inner.right)} {sign} {right}))", "the brackets"
     if isinstance(call := node.left, ast.Call) and len(call.args) == 1 and not call.keywords:
@@ -107,6 +119,11 @@ def _changes(node: ast.AST, variables: Sequence[str], numbers: Sequence[float]) 
                 yield f"{name} {sign}= {_text(value)}", "the operator"
             yield f"{name} = {name} {_sign(node)} {_text(value)}", "what it changes in place"
         case ast.Assign([target], value):
+            if isinstance(value, ast.BinOp) and ast.unparse(value.left) == ast.unparse(target):
+                yield (
+                    f"{ast.unparse(target)} {_sign(value)}= {_text(value.right)}",
+                    "what it should change in place",
+                )
             yield from ((f"{ast.unparse(target)} {sign}= {_text(value)}", "the operator") for sign in "+-*")
         case ast.Break() | ast.Continue():
             yield "continue" if isinstance(node, ast.Break) else "break", "whether the loop should go on"
@@ -117,11 +134,13 @@ def _changes(node: ast.AST, variables: Sequence[str], numbers: Sequence[float]) 
                 "whether once is enough",
             )
         case ast.Compare(left, [_], [right]):
+            if ast.unparse(right) == "np.nan":
+                yield from ((f"({no}np.isnan({_text(left)}))", "how it tests for `nan`") for no in ("", "~"))
             for sign in "<", "<=", ">", ">=", "==", "!=":
                 yield f"({_text(left)} {sign} {_text(right)})", "the comparison"
         case ast.BoolOp(op, values):
-            other = " or " if isinstance(op, ast.And) else " and "
-            yield f"({other.join(map(_text, values))})", "the logic"
+            for other in (" or ", " & ") if isinstance(op, ast.And) else (" and ", " | "):
+                yield f"({other.join(map(_text, values))})", "the logic"
         case ast.UnaryOp(op, operand):
             yield _text(operand), "the sign" if isinstance(op, ast.USub) else "the logic"
         case ast.Constant(bool(value)):
@@ -133,13 +152,17 @@ def _changes(node: ast.AST, variables: Sequence[str], numbers: Sequence[float]) 
         case ast.Name(name):
             is_replaceable = name in variables or name.startswith("sigmoid")  # It may have been passed in.
             yield from ((other, "which variable it uses") for other in variables if is_replaceable)
-            yield from ((other, "which function it calls") for other in _alike(name))
+            yield from (
+                (home + other, "which function it calls") for other in _alike(name) for home in ("", "np.")
+            )
         case ast.Attribute(value, "T"):
             yield _text(value), "which way round the rows and columns are"
         case ast.Attribute(value, name):
             yield from ((f"{_text(value)}.{other}", "which function it calls") for other in _alike(name))
         case ast.Call(function, [ast.BinOp(left, _, right) as inner], []):
             yield f"({ast.unparse(function)}({_text(left)}) {_sign(inner)} {_text(right)})", "the brackets"
+        case ast.Subscript(ast.Subscript(value, first), second):
+            yield f"{_text(value)}[{ast.unparse(first)}, {ast.unparse(second)}]", "the square brackets"
         case ast.List([]):
             yield from ((f"[{name}]", "what the list starts with") for name in variables)
         case ast.Slice(lower, upper, None):
@@ -151,7 +174,8 @@ def _additions(node: ast.AST, parent: ast.AST) -> Iterator[Rewrite]:
     """A little more or a little less: a minus, `.T`, a copy, an axis, `return`, a term or a call."""
     match node:
         case ast.Expr(value) | ast.Assign(_, value):
-            yield f"return {_text(value)}", "what becomes of the result"
+            if node is getattr(parent, "body", [None])[-1]:  # Earlier, it would cut off the lines after it.
+                yield f"return {_text(value)}", "what becomes of the result"
             if isinstance(node, ast.Expr):
                 left = [ast.unparse(value.left)] if isinstance(value, ast.BinOp) else []
                 for target in [*sorted(names_in(value)), *left]:
@@ -160,6 +184,8 @@ def _additions(node: ast.AST, parent: ast.AST) -> Iterator[Rewrite]:
             yield from ((_text(side), "whether it has a term too many") for side in (left, right))
         case ast.Subscript(value):
             yield _text(value), "the index"
+        case ast.Return():
+            yield "pass", "whether it is needed"
         case ast.Call(function, arguments, keywords):
             inner = [*arguments, *([function.value] if isinstance(function, ast.Attribute) else [])]
             yield from ((_text(part), "whether it has a step too many") for part in inner)
@@ -168,6 +194,13 @@ def _additions(node: ast.AST, parent: ast.AST) -> Iterator[Rewrite]:
             if getattr(function, "attr", "") in _ALONG_AN_AXIS:
                 options += [[*named, more] for more in ("axis=0", "axis=1", "keepdims=True")]
                 options += [["axis=1", "keepdims=True"]]
+            if len(given) > 1:
+                yield f"{_text(function)}(({', '.join(given)}), {', '.join(named)})", "the brackets"
+            for other in _OTHER_CALLS.get((ast.unparse(function), len(given)), []):
+                yield (
+                    other.format(*(f"({argument})" for argument in given), named=", ".join(named)),
+                    "the call",
+                )
             for place, starred in enumerate(given):
                 spread = [*given[:place], f"*{starred}", *given[place + 1 :], *named]
                 yield f"{_text(function)}({', '.join(spread)})", "whether an argument needs a `*`"
@@ -185,6 +218,8 @@ def _additions(node: ast.AST, parent: ast.AST) -> Iterator[Rewrite]:
         if isinstance(parent, ast.stmt | ast.Tuple | ast.comprehension):
             yield f"{_text(node)}.copy()", "what it shares with another variable"
             yield f"{_text(node)}[::-1]", "the order of the items"
+        if isinstance(parent, ast.If) or isinstance(getattr(parent, "op", None), ast.BitAnd | ast.BitOr):
+            yield f"({'not ' if isinstance(parent, ast.If) else '~'}{_text(node)})", "the logic"
 
 
 def _is_a_value(node: ast.AST, parent: ast.AST) -> bool:
@@ -239,17 +274,23 @@ def _parts(node: ast.AST) -> Iterator[tuple[Any, Any]]:
             yield from _parts(child)
 
 
+def _counters(definition: ast.AST) -> set[str]:
+    return {
+        name for loop in ast.walk(definition) if isinstance(loop, ast.For) for name in names_in(loop.target)
+    }
+
+
 def _lent(worked: ast.AST, definition: ast.AST, variables: set[str]) -> tuple[list[Any], ...]:
     """The solution's numbers, the operations that `definition` lacks, and expressions that it could use."""
     unknown, parts = names_in(worked, ast.Store) - variables, list(_parts(worked))
     numbers = [n.value for n, _ in parts if isinstance(n, ast.Constant) and isinstance(n.value, int | float)]
     lacking = Counter(_steps_of(worked)) - Counter(_steps_of(definition))
     steps = [step for step in lacking if not unknown & set(re.findall(r"\w+", "".join(step)))]
-    loops = [node for node in ast.walk(definition) if isinstance(node, ast.For)]
-    counters = {name for loop in loops for name in names_in(loop.target)}
     unread = sorted(variables - names_in(definition, ast.Load))
     steps += [("(", f" {sign} {name})") for name in unread for sign in "+-*/"]
-    steps += [("", f"[{name}]") for name in sorted(counters)]
+    given = [node.arg for node in ast.walk(definition) if isinstance(node, ast.arg)]
+    steps += [("(", f" / len({name}))") for name in given if "/ len(" in ast.unparse(worked)]
+    steps += [("", f"[{name}]") for name in sorted(_counters(definition))]
     return numbers, steps, [n for n, parent in parts if _is_a_value(n, parent) and not unknown & names_in(n)]
 
 
@@ -260,14 +301,21 @@ def _rewrites(definition: ast.AST, worked: ast.AST) -> Iterator[tuple[Any, int, 
     numbers, steps, pieces = _lent(worked, definition, variables)
     grown = set(re.findall(r"(\w+)(?:\.append\(|\.insert\(|\.extend\(| \+=? \[)", ast.unparse(definition)))
     parts = [(node, parent) for node, parent in _parts(definition) if variables]
+    read, counters = names_in(definition, ast.Load), _counters(definition)
     is_one_line = sum(isinstance(node, ast.stmt) for node, _ in parts) <= 1
     for node, parent in parts:
         if isinstance(parent, ast.For | ast.comprehension) and node is parent.target:
             continue
         # A list that came to hold itself would hang numpy, so growing lists stand in only for each other.
         is_safe = getattr(node, "id", "") in grown or isinstance(parent, ast.Subscript)
-        for text, kind in _changes(node, sorted(variables if is_safe else variables - grown), numbers):
+        others = variables if is_safe else variables - grown
+        # A result may have gone to the wrong variable, but no teacher would store it in one that is never
+        # read.
+        others = others & read - counters if isinstance(getattr(node, "ctx", None), ast.Store) else others
+        for text, kind in _changes(node, sorted(others), numbers):
             yield node, CHANGE, text, "the axis" if getattr(parent, "arg", "") == "axis" else kind
+        if isinstance(node, ast.Subscript | ast.Call | ast.Attribute) and _is_a_value(node, parent):
+            yield from ((node, STEP, name, "which value it uses") for name in sorted(others))
         yield from ((node, ADD, *addition) for addition in _additions(node, parent))
         if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.If | ast.Break):
             yield node, ADD, "pass", "whether it is needed"

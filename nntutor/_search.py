@@ -1,6 +1,8 @@
 """Finding the faulty line, by trying small edits on a copy of the learner's function."""
 
 import ast
+from collections import Counter
+from collections.abc import Iterator
 from difflib import ndiff
 from functools import cache
 from time import process_time
@@ -10,16 +12,17 @@ import numpy as np
 
 from nntutor._course import the_course
 from nntutor._define import Coding, Function
-from nntutor._edits import ADD, BORROW, Edit, edits
+from nntutor._edits import ADD, BORROW, CHANGE, STEP, Edit, edits
 from nntutor._limits import guarded
-from nntutor._source import defined_in, renamed, statements
+from nntutor._source import defined_in, names_in, renamed, statements
 from nntutor._trials import MOST_LINES, EndlessLoop, Trial, alike, random_cases, run, worked_trials
-from nntutor._variables import closeness, fingerprint, values_reached
+from nntutor._variables import closeness, fingerprint, numbers_in, same_form, values_reached, worked_out
 
 # The search ends after this much work, counted in lines run, so that a busy machine gives the same verdict.
 # The clock is for slow machines and slow lines.
-MOST_WORK, MOST_SECONDS = 250_000, 1.5
-_WORK_TO_COMPILE_A_LINE, _FURTHER_CASES, _FIRST_STEPS_FOLLOWED = 5, 20, 3
+MOST_WORK, MOST_SECONDS = 500_000, 2.5
+_WORK_TO_COMPILE_A_LINE, _FURTHER_CASES, _FIRST_STEPS_FOLLOWED = 5, 20, 6
+_MOST_REPAIRS = 12
 _SECONDS_PER_EDIT = 0.2  # An edit can make a list double for ever, in very few lines.
 
 
@@ -55,7 +58,7 @@ class Search:
         self.work, self.deadline = 0, process_time() + MOST_SECONDS
         self.most_lines = 2000 + 3 * (0 if isinstance(trial.error, EndlessLoop) else trial.lines)
         self.reached = values_reached(exercise, worked)
-        self.start = closeness(trial, self.reached), not trial.raised
+        self.numbers = numbers_in(worked_out(exercise, worked)) - numbers_in(worked.case)
         # The solution, with the learner's names for its parameters and for the values that they share.
         theirs = {fingerprint(value): name for name, value in trial.variables.items()} | {None: ""}
         shared = {name: theirs.get(fingerprint(value)) for name, value in worked.variables.items()}
@@ -69,43 +72,74 @@ class Search:
         made = run(lambda: exec(source.replace("except:", "except Exception:"), names), ())
         return None if made.raised else names.get(self.exercise.my_name)
 
-    def run(self, function: Function, worked: Trial, most_lines: int) -> Trial:
-        trial = run(function, worked.case, self.exercise.probe, most_lines, _SECONDS_PER_EDIT)
-        self.work += 10 + trial.lines
+    def run(self, function: Function, worked: Trial, most_lines: int, seen: Any = None) -> Trial:
+        trial = run(function, worked.case, self.exercise.probe, most_lines, _SECONDS_PER_EDIT, seen)
+        self.work += 10 + trial.lines * (1 if seen is None else 2)
         return trial
 
-    def passes(self, function: Function, trials: list[Trial], most_lines: int = MOST_LINES // 10) -> bool:
-        tolerance = self.exercise.tolerance
-        return all(self.run(function, worked, most_lines).passes(worked, tolerance) for worked in trials)
+    def passes(self, function: Function) -> bool:
+        trials = [self.worked, *worked_trials(self.exercise), *further_trials(self.exercise)]
+        limits = [self.most_lines, *[MOST_LINES // 10] * len(trials)]
+        return all(
+            self.run(function, *pair).passes(pair[0], self.exercise.tolerance) for pair in zip(trials, limits)
+        )
 
-    def try_edits(self, source: str, boldest: int) -> tuple[list[tuple[int, Edit]], list[Edit]]:
-        """The edits that mend `source`, each with its closeness to the solution; and those that help."""
-        mending: list[tuple[int, Edit]] = []
-        helping: list[tuple[tuple[int, bool], Edit]] = []
-        for edit in edits(source, self.solution):
-            if self.work > MOST_WORK or process_time() > self.deadline or edit.boldness > boldest:
+    def score(self, function: Function) -> tuple[float, bool]:
+        """How much of the solution's work a copy does, on the failing case; and whether it passes that."""
+        seen: dict[int, Any] = {}
+        trial = self.run(function, self.worked, self.most_lines, seen)
+        numbers = numbers_in([trial.value, *trial.variables.values()]) | numbers_in(list(seen.values()))
+        score = closeness(trial, self.reached) + 5 * len(numbers & self.numbers) / (len(self.numbers) or 1)
+        score += (not trial.raised) + same_form(trial.value, self.worked.value, self.exercise.tolerance)
+        return score, trial.passes(self.worked, self.exercise.tolerance)
+
+    def has_time(self) -> bool:
+        return self.work < MOST_WORK and process_time() < self.deadline
+
+    def copies(self, source: str, found: list[Edit]) -> Iterator[tuple[Edit, Function]]:
+        for edit in found:
+            if not self.has_time():
+                return
+            if function := self.build(edit.applied(source)):
+                yield edit, function
+
+    def one_edit(self, source: str, found: list[Edit]) -> tuple[dict[Edit, float], dict[Edit, float]]:
+        """The edits that mend `source`, and the others, each with its score."""
+        mending, others = {}, {}
+        for edit, function in self.copies(source, found):
+            score, passes = self.score(function)
+            (mending if passes and self.passes(function) else others)[edit] = score
+            if len(mending) > _MOST_REPAIRS:
                 break
-            if any(edit.row == other.row for _, other in mending):
-                continue
-            if not (function := self.build(edit.applied(source))):
-                continue
-            trial = self.run(function, self.worked, self.most_lines)
-            score = closeness(trial, self.reached), not trial.raised
-            if not trial.passes(self.worked, self.exercise.tolerance):
-                helping += [(score, edit)] if score > self.start else []
-            elif self.passes(function, [*worked_trials(self.exercise), *further_trials(self.exercise)]):
-                mending.append((score[0], edit))
-                boldest = max(ADD, edit.boldness)
-            else:
-                helping.append((score, edit))
-        helping.sort(key=lambda pair: pair[0], reverse=True)
-        return mending, [edit for _, edit in helping if edit.boldness != BORROW]
+        return mending, others
+
+    def best(self, source: str, mending: dict[Edit, float]) -> list[Edit]:
+        """A sign lost on one line can be put back on another. The true repair also mends the values between,
+        leaves no variable unused, and makes the code more like the solution."""
+
+        def merit(edit: Edit) -> tuple[float, ...]:
+            tree = ast.parse(edit.applied(source))
+            ours, theirs = _operations(tree), _operations(self.solution)
+            unused = len(names_in(tree, ast.Store) - names_in(tree, ast.Load))
+            return (
+                -unused,
+                round(mending[edit], 3),
+                -edit.boldness,
+                -((ours - theirs) + (theirs - ours)).total(),
+            )
+
+        top = max(map(merit, mending))
+        return list(
+            {edit.row: edit for edit in sorted(mending, reverse=True) if merit(edit) == top}.values()
+        )[::-1]
 
 
-def _best(mending: list[tuple[int, Edit]]) -> list[Edit]:
-    """A sign lost on one line can be put back on another. The true repair also mends the values between."""
-    best = max((score, -edit.boldness) for score, edit in mending)
-    return sorted((edit for score, edit in mending if (score, -edit.boldness) == best), key=lambda e: e.row)
+def _operations(tree: ast.AST) -> Counter[str]:
+    return Counter(
+        getattr(node, "attr", type(node).__name__)
+        for node in ast.walk(tree)
+        if isinstance(node, ast.operator | ast.unaryop | ast.cmpop | ast.Attribute)
+    )
 
 
 def _repair(source: str, found: list[Edit], whole: bool) -> Repair:
@@ -133,10 +167,31 @@ def find_repair(
         copy = search.build(source) if source else None
         if not copy or not alike(search.run(copy, worked, MOST_LINES // 10), trial, exercise.tolerance):
             return None  # The copy is not faithful, so nothing follows from what an edit does to it.
-        mending, helping = search.try_edits(source, BORROW)
+        return _searched(search, source, search.score(copy)[0])
+
+
+def _searched(search: Search, source: str, start: float) -> Repair | None:
+    found, tried = edits(source, search.solution), {}
+    for boldness in (CHANGE, ADD), (STEP,), (BORROW,):
+        mending, others = search.one_edit(source, [edit for edit in found if edit.boldness in boldness])
         if mending:
-            return _repair(source, _best(mending), whole=True)
-        for first in helping[:_FIRST_STEPS_FOLLOWED]:
-            if search.try_edits(first.applied(source), ADD)[0]:
-                return _repair(source, [first], whole=False)
+            return _repair(source, search.best(source, mending), whole=True)
+        tried |= others if BORROW not in boldness else {}
+        if search.work > MOST_WORK / 2:  # The other half is for pairs.
+            break
+    helping = sorted((edit for edit in tried if tried[edit] > start), key=lambda edit: -tried[edit])
+    # Edits of one line with one score are mostly the same edit in other words.
+    firsts = list({(edit.row, tried[edit]): edit for edit in reversed(helping)}.values())
+    firsts = sorted(firsts, key=lambda edit: -tried[edit])[:_FIRST_STEPS_FOLLOWED]
+    for boldness in (CHANGE, ADD), (STEP,):
+        for first in firsts:
+            edited = first.applied(source)
+            seconds = (
+                [edit for edit in edits(edited, search.solution) if edit.boldness in boldness]
+                if search.has_time()
+                else []
+            )
+            for _, function in search.copies(edited, seconds):
+                if search.passes(function):
+                    return _repair(source, [first], whole=False)
     return None

@@ -23,6 +23,7 @@ from nntutor._define import Coding, Function
 RANDOM_CASES = 20
 MOST_LINES, MOST_SECONDS = 500_000, 1.0  # for one case, before a loop counts as endless
 _UNTIMED_LINES = 24  # so that a slow first import is not held against an answer
+_LINES_WATCHED = 200
 _LONGEST_RESULT, _MOST_BYTES, _MOST_PRINTED = 10_000, 20e6, 2000
 
 
@@ -91,8 +92,12 @@ def run(
     probe: Function | None = None,
     most_lines: int = MOST_LINES,
     most_seconds: float = MOST_SECONDS,
+    seen: dict[int, Any] | None = None,
 ) -> Trial:
-    """Call `function` on a copy of `case`. A trace function counts its lines: the browser has no signals."""
+    """Call `function` on a copy of `case`. A trace function counts its lines: the browser has no signals.
+
+    If `seen` is given, it collects the values that the function's variables hold along the way.
+    """
     trial, code, started = Trial(case, deepcopy(case)), getattr(function, "__code__", None), (0.0, 0.0)
 
     def on_line(frame: FrameType, event: str, _: Any) -> Any:
@@ -101,6 +106,8 @@ def run(
             trial.variables = dict(frame.f_locals)
         elif event == "line":
             trial.lines += 1
+            if seen is not None and trial.lines < _LINES_WATCHED:
+                seen.update({id(value): value for value in frame.f_locals.values()})
             if trial.lines == _UNTIMED_LINES:
                 started = perf_counter(), process_time()
             # Processor time is fair on a busy machine, but slow to ask for, so the plain clock goes first.

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from nntutor._compare import as_array
+from nntutor._compare import as_array, same
 from nntutor._define import Coding
 from nntutor._source import names_in
 from nntutor._trials import Trial, run
@@ -34,8 +34,8 @@ class _Recorder(ast.NodeTransformer):
         return node
 
 
-def values_reached(exercise: Coding, worked: Trial) -> set[Hashable]:
-    """The fingerprints of all that the solution works out on one case, with a name or without."""
+def worked_out(exercise: Coding, worked: Trial) -> list[Any]:
+    """All that the solution works out on one case, with a name or without."""
     values: list[Any] = []
 
     def record(value: Any) -> Any:
@@ -44,8 +44,33 @@ def values_reached(exercise: Coding, worked: Trial) -> set[Hashable]:
 
     recording = replace(exercise, solution=ast.unparse(_Recorder().visit(ast.parse(exercise.solution))))
     run(recording.function(record=record), worked.case, exercise.probe)
-    reached = set(map(fingerprint, [*values, *worked.variables.values()]))
-    return reached - {None, *map(fingerprint, worked.case)}
+    return [*values, *worked.variables.values()]
+
+
+def values_reached(exercise: Coding, worked: Trial) -> set[Hashable]:
+    return set(map(fingerprint, worked_out(exercise, worked))) - {None, *map(fingerprint, worked.case)}
+
+
+def numbers_in(value: Any, depth: int = 4) -> set[float]:
+    """The single numbers in a value. A loop and an array that do the same arithmetic have them in common."""
+    if isinstance(value, list | tuple):
+        return set().union(*(numbers_in(part, depth - 1) for part in value[:100])) if depth else set()
+    if isinstance(value, float) or (isinstance(value, np.ndarray) and value.dtype.kind == "f"):
+        return set(np.float32(value).flat[:200].tolist())
+    return set()
+
+
+def same_form(got: Any, wanted: Any, tolerance: float) -> float:
+    """From 0 to 3: how far a result has the right one's lengths, shapes and values."""
+    if same(got, wanted, tolerance):
+        return 3
+    if isinstance(wanted, tuple) and isinstance(got, tuple | list) and len(got) == len(wanted):
+        return sum(same_form(*pair, tolerance) for pair in zip(got, wanted)) / len(wanted)
+    if isinstance(wanted, list) and isinstance(got, list):
+        return 0.5 * (len(got) == len(wanted)) + sum(
+            same_form(*pair, tolerance) for pair in zip(got, wanted)
+        ) / (2 * len(wanted) or 1)
+    return float(getattr(got, "shape", None) == getattr(wanted, "shape", ()))
 
 
 def closeness(trial: Trial, reached: set[Hashable]) -> int:

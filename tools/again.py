@@ -13,7 +13,9 @@ from tools.stored import exempt_cells
 def further_cells(lesson: IPyNbFile, first: list[IPyNbCell]) -> Iterator[IPyNbCell]:
     (challenge,) = [exercise for exercise in catalogue()[lesson.path.stem] if isinstance(exercise, Challenge)]
     # Only a warning gets past %%capture, and this cell is stored with no output.
-    source = f"%%capture --no-stderr\nexec({challenge.solution!r}, dict(globals()))"
+    verify = f"assert check({challenge.name!r}, my_answer).status == 'correct', my_answer"
+    code = "\n".join([challenge.solution, *[verify] * (challenge.answer is not None)])
+    source = f"%%capture --no-stderr\nexec({code!r}, dict(globals()))"
     cell, options = new_code_cell(source, execution_count=1), defaultdict(bool, check=True)
     yield IPyNbCell.from_parent(lesson, name="Challenge", cell_num=len(first), cell=cell, options=options)
     exempt = exempt_cells(lesson.nb)

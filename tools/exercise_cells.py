@@ -8,15 +8,25 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from nnlib.exercises import Challenge, Coding, catalogue, find
 
 WORKED_ANSWERS = "worked-answers"  # the id of the cell that ends each lesson
-_IMPORT_WITHOUT_USE = r"(?m)^(from nnlib.exercises import check, .*solution)$"
 _INTRODUCTION = (
     "## Worked answers\n\nEach of these is one right answer among many, so yours may look different. "
     "You will get the most from one after you have tried the exercise yourself."
 )
 
 
-def exercise_cells(name: str) -> list[NotebookNode]:
-    """An exercise's task, its stub and, for a function, the cell that puts the answer to use."""
+def _fetching(exercise: Coding, above: str) -> str:
+    """A line for each earlier function that the task calls on, and that no cell above has fetched."""
+    missing = [
+        used
+        for used in map(find, exercise.uses)
+        if f'"{used.name}"' not in " ".join(re.findall(r"use\(.*", above))
+    ]
+    lines = [f'{used.definition.name} = use("{used.name}")\n' for used in missing if isinstance(used, Coding)]
+    return "".join(lines) + "\n\n" * bool(lines)
+
+
+def exercise_cells(name: str, above: str = "") -> list[NotebookNode]:
+    """An exercise's task and its stub. `above` is the code of the cells before them."""
     exercise = find(name)
     if isinstance(exercise, Challenge):
         raise ValueError(f"{name} is a challenge. Write its task in the lesson, with no exercise metadata.")
@@ -25,7 +35,7 @@ def exercise_cells(name: str) -> list[NotebookNode]:
         "stub": new_code_cell(exercise.stub),
     }
     if isinstance(exercise, Coding):
-        cells["use"] = new_code_cell(f'{exercise.definition.name} = use("{name}")')
+        cells["stub"].source = _fetching(exercise, above) + exercise.stub
     for part, cell in cells.items():
         cell.id = f"{name.replace('.', '-')}-{part}"
         cell.metadata.exercise = name
@@ -54,9 +64,5 @@ def with_exercises(cells: list[NotebookNode]) -> list[NotebookNode]:
             written.append(cell)
         elif name is not None and name not in names:
             names.append(name)
-            written += exercise_cells(name)
-    if not names:
-        return written
-    for cell in written:
-        cell.source = re.sub(_IMPORT_WITHOUT_USE, r"\1, use", cell.source)
-    return [*written, worked_answers(names)]
+            written += exercise_cells(name, "\n".join(c.source for c in written if c.cell_type == "code"))
+    return [*written, worked_answers(names)] if names else written

@@ -59,7 +59,8 @@ def run(notebook: NotebookNode, folder: Path) -> None:
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     notebook.cells = with_exercises(notebook.cells)
-    put_first_cell(notebook)
+    if path.parent == ASSIGNMENTS:
+        put_first_cell(notebook)
     run(notebook, path.parent)
     for cell in notebook.cells:
         drop_html(cell.get("outputs", []))

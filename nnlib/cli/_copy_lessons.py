@@ -40,7 +40,8 @@ def _for_the_learner(source: Path, install_from: str | None) -> str:
     if source.suffix != ".ipynb":
         return source.read_text(encoding="utf-8")
     notebook = nbformat.read(source, as_version=4)
-    put_first_cell(notebook, install_from)
+    if install_from is not None:
+        put_first_cell(notebook, install_from)
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None

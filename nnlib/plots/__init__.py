@@ -4,7 +4,7 @@ All take `title` (the finding) and `alt` (what the picture shows, for someone wh
 that take `ax` can draw into one of the axes from `panels` instead of making a figure of their own.
 """
 
-from nnlib.plots._charts import bands, bars, curves, histogram, ranges
+from nnlib.plots._charts import bands, bars, curves, histogram, intervals, ranges
 from nnlib.plots._diagram import network
 from nnlib.plots._figure import Figure, panels
 from nnlib.plots._graph import graph
@@ -21,6 +21,7 @@ __all__ = [
     "heat_map",
     "histogram",
     "images",
+    "intervals",
     "network",
     "panels",
     "ranges",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 
 from nnlib import _checks
 from nnlib._checks import Array
-from nnlib.plots._figure import Figure, canvas, legend, steady
+from nnlib.accuracy import Accuracy
+from nnlib.plots._figure import Figure, canvas, legend, panels, steady
 from nnlib.plots.colours import ACCENT, INK, SERIES_COLOURS
 
 _DASHES = ["-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1))]
@@ -284,4 +285,29 @@ def histogram(
         _per_cent(ax.xaxis)
     elif (flat == flat.round()).all():
         _whole_numbers(ax.xaxis)
+    return figure
+
+
+def intervals(
+    results: Sequence[Accuracy], value: float, *, xlabel: str = "", title: str = "", alt: str = ""
+) -> Figure:
+    """An upright line for each score's interval, with crosses on those that miss a value.
+
+    Parameters
+    ----------
+    results : list of Accuracy
+        The scores, from left to right.
+    value : float
+        The accuracy, from 0 to 1, at which to draw a dashed line.
+    xlabel : str
+        What each score belongs to.
+    title, alt : str
+        The finding, and what the picture shows for someone who cannot see it.
+    """
+    figure, (ax,) = panels(title=title, alt=alt)
+    for place, (low, high) in enumerate((result.interval() for result in results), start=1):
+        colour, marker = ("grey", "") if low <= value <= high else (ACCENT, "x")
+        ax.plot([place, place], [100 * low, 100 * high], color=colour, marker=marker)
+    ax.axhline(100 * value, color="black", linestyle="--")
+    ax.set(xlabel=xlabel, ylabel="accuracy (%)")
     return figure

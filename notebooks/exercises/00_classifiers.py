@@ -201,7 +201,10 @@ EXERCISES = [
                 title="The nearest neighbour bends its boundary round single flowers",
                 alt="Three regions. The border between versicolor and virginica is jagged.",
             )
+
+            my_answer = (answers == test.labels).sum()
         """,
+        answer=29,
         reasoning="Every training flower is treated as a centre. Each is its own nearest neighbour, so the "
         "score on the training rows is perfect and tells us nothing, as with learning by heart. Unlike "
         "learning by heart, it also has good answers for new flowers. Its boundary is jagged where the two "

@@ -233,7 +233,10 @@ EXERCISES = [
                 unscaled = count_right(noisy_train, noisy_test)
                 scaled = count_right(*min_max(noisy_train, noisy_test))
                 print(f"{count:3} columns of noise: {unscaled} unscaled, {scaled} scaled")
+
+            my_answer = "scaled" if scaled > unscaled else "unscaled"
         """,
+        answer="unscaled",
         reasoning="Unscaled, the noise is too small to change a single answer. Scaling stretches each column "
         "of noise to the same range as a real measurement, and with enough of them the scaled classifier "
         "does worse than the unscaled one. Scaling removes the accident of units, but it cannot tell which "

@@ -191,7 +191,10 @@ EXERCISES = [
                 else:
                     print("not learned:", pattern)
             print(learned, "of 16 learned")
+
+            my_answer = learned
         """,
+        answer=14,
         reasoning="Fourteen of the sixteen can be learned. The two that cannot are XOR and its opposite, the "
         "only patterns in which like corners lie diagonally across from each other. Every other pattern "
         "asks for no line at all, or for one that cuts off a corner or a side of the square.",

@@ -700,7 +700,10 @@ EXERCISES = [
             )
             by_backprop = faulty_backprop(corners, xor, [first_table, last_table], no_biases)[0][0]
             print("faulty slopes divided by true ones:", (by_backprop / by_nudging).round(2), sep="\\n")
+
+            my_answer = "XOR" if faulty_error(xor) > faulty_error(np.array([[0], [1], [1], [1]])) else "OR"
         """,
+        answer="XOR",
         reasoning="With the bug, the network still learns OR, so a trial on an easy problem would have "
         "passed it. On XOR it stays at the error of a network that always says one half, and you might have "
         "blamed the seed. The gradient check needs no training and leaves no doubt: every ratio should be 1, "

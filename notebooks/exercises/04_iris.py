@@ -388,7 +388,10 @@ EXERCISES = [
                 learned = train_with_biases(inputs, wanted, *starting_network([4, 6, 3], seed), 0.3, 20)
                 scores.append(int((predict(other_inputs, *learned, iris.classes) == others.labels).sum()))
             print(scores, "which makes", sum(scores), "of 100")
+
+            my_answer = sum(scores)
         """,
+        answer=89,
         reasoning="One more line lets the biases learn, and the ten tests together go from 79 right answers "
         "to 89. A single seed could not have shown that, since for half of them the score does not change. "
         "Lesson 07 measures the gain over many more runs.",

@@ -232,7 +232,10 @@ EXERCISES = [
             for count in 15, 30, 75, 150:
                 same_epochs, same_steps = score(count, 5), score(count, 750 // count)
                 print(f"{count:3} wines: {same_epochs} in 5 epochs, {same_steps} in 750 steps")
+
+            my_answer = int(score(15, 50).split()[0])
         """,
+        answer=24,
         reasoning="With five epochs, a few wines look hopeless. But fewer rows also mean fewer steps, so "
         "that experiment changes two things at once. Given the same 750 steps, even 15 wines take the "
         "network most of the way. All this is one split and one start, so a difference of a wine or two "

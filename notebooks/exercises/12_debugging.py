@@ -791,10 +791,10 @@ EXERCISES = [
                 "a page of sevens": new.inputs[new.labels == 7],
             }
             truths = {"as before": new.labels, "mirrored": new.labels, "a page of sevens": 7}
-            scanner_runs = [trained(healthy, seed) for seed in seeds]
+            scanner_runs = [clinic.trained(healthy, seed) for seed in seeds]
             for scan, pictures in scans.items():
                 moved = np.median([drift(run.train.inputs, pictures) for run in scanner_runs])
-                hits = [answers(run, pictures) == truths[scan] for run in scanner_runs]
+                hits = [clinic.answers(run, pictures) == truths[scan] for run in scanner_runs]
                 print(f"{scan:16} drift {moved:.2f}, accuracy {np.mean(hits):.0%}")
         ''',
         reasoning="Scaled training columns have a mean of 0, so new rows from the same source should too. "

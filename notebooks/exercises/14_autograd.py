@@ -695,8 +695,11 @@ EXERCISES = [
             trial, wanted = Value(np.random.default_rng(0).normal(size=(4, 3))), np.eye(3)[[0, 2, 1, 1]]
             print(backward(from_parts(trial, wanted))[trial])
             print((softmax(trial.array) - wanted) / 4)
+
+            my_answer = round(backward(from_parts(trial, wanted))[trial][0, 0], 3)
         """,
-        reasoning="The two tables are the same: autograd has found lesson 08's outputs − expecteds, divided "
+        answer=-0.177,
+        reasoning="The two tables are the same: autograd has found lesson 08b's outputs − expecteds, divided "
         "by the number of rows, without being told. With sums in the thousands, though, `exp` overflows and "
         "some slopes are `nan`. That is why libraries keep softmax and cross-entropy in one operation.",
     ),

@@ -13,6 +13,7 @@ import nnlib
 def public_names():
     """Each name in an `__all__`, and each public member that our classes define, under its full name."""
     parts = [f"nnlib.{part.name}" for part in pkgutil.iter_modules(nnlib.__path__) if part.name[0] != "_"]
+    parts.remove("nnlib.demos")  # Learners are not asked to call these.
     for module in map(import_module, ["nnlib", "nntutor", *parts]):
         for name in getattr(module, "__all__", []):
             yield f"{module.__name__}:{name}", (thing := getattr(module, name))

@@ -48,7 +48,7 @@ def take_lesson(number, folder, answers):
     `answers` maps an exercise's name to the source that defines `my_forward`, say, and any helpers, or to
     "my_answer = 51". Each must be judged correct. An exercise without an answer is left as it is.
     """
-    (path,) = NOTEBOOKS.glob(f"{number:02}_*.ipynb")
+    (path,) = NOTEBOOKS.glob(f"{number:0>2}_*.ipynb")
     notebook = nbformat.read(path, as_version=4)
     cells = [
         c for c in notebook.cells if c.cell_type == "code" and "widget" not in c.metadata.get("tags", [])
@@ -57,7 +57,8 @@ def take_lesson(number, folder, answers):
     answered = [cell for cell in cells if cell.id.endswith("-stub") and cell.metadata.exercise in answers]
     for cell in answered:
         name = cell.metadata.exercise
-        cell.source = f"{_marked(name, answers[name])}\n{cell.source.splitlines()[-1]}"
+        *fetching, call = [line for line in cell.source.splitlines() if re.match(r"\w+ = use|check", line)]
+        cell.source = "\n".join([*fetching, _marked(name, answers[name]), call])
     reports = [nbformat.v4.new_code_cell(_REPORT) for _ in cells]
     notebook.cells = [cell for pair in zip(cells, reports) for cell in pair]
 

@@ -58,7 +58,7 @@ def test_lesson_holds_all_its_exercises_and_each_stub_is_not_attempted(path):
     defined = [exercise.name for exercise in catalogue()[path.stem] if not isinstance(exercise, Challenge)]
     assert sorted(cell.metadata.exercise for cell in stubs) == sorted(defined)
     assert len(stubs) >= 3
-    assert all("Not attempted" in cell.outputs[0].data["text/plain"] for cell in stubs)
+    assert all("Not attempted" in cell.outputs[-1].data["text/plain"] for cell in stubs)
 
 
 @each_lesson

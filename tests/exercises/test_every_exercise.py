@@ -77,4 +77,4 @@ def test_the_definition_passes_the_checks_that_register_makes(exercise):
 @pytest.mark.parametrize("lesson", catalogue())
 def test_each_lesson_has_one_worked_challenge(lesson):
     names = [exercise.name for exercise in catalogue()[lesson] if isinstance(exercise, Challenge)]
-    assert names == [f"{lesson[3:]}.challenge"]
+    assert names == [f"{lesson.partition('_')[2]}.challenge"]

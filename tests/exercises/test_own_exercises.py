@@ -100,7 +100,12 @@ def test_a_class_is_judged_through_a_probe_and_comes_back_after_a_restart(notebo
     assert type(use("mine.double")()).__name__ == "MyDoubler"
 
 
-def test_a_challenge_has_a_solution_and_no_check():
+def test_a_challenge_with_one_right_result_can_be_checked():
+    register(Challenge(name="mine.challenge", solution="my_answer = 3", reasoning="It is three.", answer=3))
+    assert [check("mine.challenge", value).status for value in (3, 4)] == ["correct", "incorrect"]
+
+
+def test_any_other_challenge_has_a_solution_and_no_check():
     register(Challenge(name="mine.challenge", solution="print(1)", reasoning="It prints."))
     assert solution("mine.challenge").message == "print(1)\nIt prints."
     with pytest.raises(ValueError, match=r'solution\("mine.challenge"\)'):

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import struct
 from html import escape
 from pathlib import Path
@@ -18,6 +19,20 @@ _ONE_PANEL = 800  # pixels, at most
 _WIDGET = (
     f"This cell shows controls to play with, which need a notebook. [Run the lesson]({_RUN}) to try them."
 )
+# Sentences that name something to type in a notebook, and what the page says in their place.
+_ON_THE_PAGE = {
+    r'`solution\("\w+\.challenge"\)` shows a worked answer': "A worked answer is at the end of this page",
+    r" ?To check your result, run `check[^\n]*?\.(?= |\n|$)": "",
+    r"replace the three dots with your own code and run the cell. `check` then": (
+        "replace the three dots with your own code and press **Check**. The page then"
+    ),
+    r"If you are stuck, run `hint.*shows a worked answer\.": (
+        "If you are stuck, press **Hint**, and again for a stronger one. **Solution** shows a worked answer."
+    ),
+    r"Your right answers are kept in the folder[^\n]*": (
+        "Your browser keeps your right answers, which is how later pages find them."
+    ),
+}
 _OPENING = """<div class="my-work">
 
 On this page the exercises are live, and your browser keeps your answers. The other cells show stored
@@ -59,17 +74,20 @@ def _with_alt_text(cell: NotebookNode) -> list[NotebookNode]:
 
 def _for_reading(cell: NotebookNode) -> list[NotebookNode]:
     tags = cell.metadata.get("tags", [])
-    if "notebook-only" in tags or cell.id == "find-nnlib":
+    if "notebook-only" in tags:
         return []
     if cell.cell_type != "code":
+        for words, on_the_page in _ON_THE_PAGE.items():
+            cell.source = re.sub(words, on_the_page, cell.source)
         return [cell]
     if "widget" in tags:
         return [cell, new_markdown_cell(f"```{{note}}\n{_WIDGET}\n```")]
     if "exercise" in cell.metadata and cell.id.endswith("-stub"):
         return [new_markdown_cell(_exercise(cell.metadata.exercise))]
-    if "exercise" in cell.metadata:
-        # "Using the worked forward until your own passes" would stay there after it has passed.
-        cell.outputs = []
+    # "Using the worked forward until your own passes" would stay there after it has passed.
+    for output in [output for output in cell.outputs if "text" in output]:
+        output.text = re.sub("(?m)^Using the worked .*\n", "", output.text)
+    cell.outputs = [output for output in cell.outputs if output.get("text") != ""]
     # A progress bar is stored as it began, at 0%.
     cell.outputs = [
         out for out in cell.outputs if "[00:00<?" not in out.get("data", {}).get("text/plain", "")
