@@ -13,7 +13,6 @@ from nnlib.datasets import (
     load_digits,
     load_fashion,
     load_iris,
-    load_pulsars,
     load_wine,
 )
 from nnlib.encoding import interpreter, one_hot
@@ -43,7 +42,6 @@ __all__ = [
     "load_digits",
     "load_fashion",
     "load_iris",
-    "load_pulsars",
     "load_wine",
     "one_hot",
     "precision",

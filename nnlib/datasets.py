@@ -154,19 +154,6 @@ def load_crashes() -> Dataset:
     return _load("crashes.csv", str, ["survived", "fatal"])
 
 
-def load_pulsars() -> Dataset:
-    """17,898 radio signals with eight measurements each, of which 1,639 are "pulsar" and the rest "noise".
-
-    This is HTRU2, by Robert Lyon, University of Manchester (DOI 10.24432/C5DK6R, CC BY 4.0).
-
-    Examples
-    --------
-    >>> load_pulsars()
-    Dataset(17898 rows, 8 features, 2 classes)
-    """
-    return _load("pulsars.csv", str)
-
-
 def load_fashion() -> tuple[Dataset, Dataset]:
     """10,000 training and 2,000 test pictures of ten kinds of clothing, as rows of 784 numbers.
 

@@ -11,6 +11,9 @@ from nnlib._checks import Array
 from nnlib.plots.colours import CLASS_COLOURS
 from nnlib.widgets._parts import NamedBox, beside, caption, follow, labelled, picture, words
 
+# The bars end where the slider stops, so that the line never cuts through one.
+_STOPS = [stop / 100 for stop in range(101)]
+
 
 def _figure(positives: Array, negatives: Array, cut: float, counts: str) -> plots.Figure:
     figure, axes = plots.panels(
@@ -26,7 +29,7 @@ def _figure(positives: Array, negatives: Array, cut: float, counts: str) -> plot
         ("negative", negatives, CLASS_COLOURS[0], "passed", "false alarms"),
     ]
     for ax, (kind, scores, colour, below, above) in zip(axes, panels):
-        ax.hist(scores, np.linspace(0, 1, 51).tolist(), color=colour, log=True)
+        ax.hist(scores, _STOPS, color=colour, log=True, histtype="stepfilled")
         ax.axvspan(cut, 1, color="black", alpha=0.08, linewidth=0)
         ax.axvline(cut, color="black")
         ax.set_title(f"{below}: {(scores < cut).sum():,}", loc="left", fontsize=10)
@@ -57,7 +60,7 @@ def threshold(actual: ArrayLike, scores: ArrayLike, miss_cost: float = 1, alarm_
     """
     truth, values = np.asarray(actual), _checks.numbers(scores, "scores")
     if truth.ndim != 1 or set(truth.tolist()) != {False, True}:
-        raise ValueError('actual must be a flat row with both True and False, such as labels == "pulsar".')
+        raise ValueError('actual must be a flat row with both True and False, such as labels == "fatal".')
     if values.ndim != 1 or ((values < 0) | (values > 1)).any():
         raise ValueError("scores must be one number per row, from 0 to 1, such as outputs[:, 1].")
     _checks.same_length(truth, values, "actual", "scores")

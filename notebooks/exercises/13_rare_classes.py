@@ -9,7 +9,7 @@ cross_entropy = worked("activations.cross_entropy")
 cross_entropy_deltas = worked("activations.cross_entropy_deltas")
 
 
-# The six signals that the lesson works by hand, out of order.
+# The six crashes that the lesson works by hand, out of order.
 _SIX = array([False, True, False, True, True, False]), array([0.7, 0.4, 0.1, 0.9, 0.8, 0.2])
 _TIED = array([True, False, True, False, False]), array([0.5, 0.5, 0.75, 0.25, 0.75])
 _SCORED = [
@@ -438,11 +438,11 @@ EXERCISES = [
     ),
     Prediction(
         name="rare_classes.rarer",
-        title="ten times the noise",
+        title="ten times the survivors",
         task="""
-            At some threshold, a classifier catches 90 pulsars and raises 10 false alarms, so its precision
-            is 0.9. It moves to a telescope that sees the same pulsars among ten times as much noise, of the
-            same kind. What is its precision there, as a share to two decimals?
+            At some threshold, a classifier catches 90 fatal crashes and raises 10 false alarms, so its
+            precision is 0.9. Now it meets the same fatal crashes among ten times as many survived ones, of
+            the same kind as before. What is its precision, as a share to two decimals?
         """,
         answer=lambda: round(90 / (90 + 10 * 10), 2),
         tolerance=0.006,
@@ -452,10 +452,10 @@ EXERCISES = [
             0.53: "That is the share of the flags that are false. Precision is the share that are true.",
         },
         hints=[
-            "It flags the same share of the noise as before. How many false alarms is that now?",
+            "It flags the same share of the survived crashes as before. How many false alarms is that now?",
             "There are 90 catches and 100 false alarms.",
         ],
-        reasoning="It flags 90 pulsars and 100 noise signals, so a little under half of its flags are "
+        reasoning="It flags 90 fatal crashes and 100 others, so a little under half of its flags are "
         "real. Precision belongs to a classifier and a mix of classes together.",
     ),
     Coding(
@@ -507,8 +507,8 @@ EXERCISES = [
         name="rare_classes.break_even",
         title="where the two costs meet",
         task="""
-            At another observatory, a miss costs 4 and a false alarm costs 1. At what chance of being a
-            pulsar does it cost the same, on average, to flag a signal as to pass it over?
+            In another problem, a miss costs 4 and a false alarm costs 1. At what chance of being positive
+            does it cost the same, on average, to flag a row as to pass it over?
         """,
         answer=lambda: 1 / (1 + 4),
         tolerance=0.004,
@@ -654,19 +654,19 @@ EXERCISES = [
                 return scores / (scores + ratio * (1 - scores))
 
 
-            for number, (plain_trial, weighted_trial) in enumerate(zip(trials["plain"], trials["weighted"])):
+            for seed, plain_trial, weighted_trial in zip(seeds, trials["plain"], trials["weighted"]):
                 truth, inflated = weighted_trial.validation
                 mended = unweighted(inflated, ratio=(~truth).sum() / truth.sum())
                 print(
-                    f"split {number}: {truth.sum()} pulsars; scores add up to {inflated.sum():.0f} weighted,",
+                    f"split {seed}: {truth.sum()} fatal; scores add up to {inflated.sum():.0f} weighted,",
                     f"{mended.sum():.0f} mended, {plain_trial.validation[1].sum():.0f} plain",
                 )
             print_calibration(truth, mended)
         ''',
-        reasoning="The mended scores add up to about the number of pulsars again. They no longer "
-        "promise too much, though the small middle bins are rough, and on the last split too modest. "
-        "The mending keeps the rows in the same order, so neither curve changes. It "
-        "turns a weighted score of one half into about 1 / 11, which is why weighting and moving the "
-        "threshold came to the same thing. The same sum adapts a model to a sky where pulsars are rarer.",
+        reasoning="The mended scores add up to about the number of fatal crashes again, and the bins keep "
+        "their promises roughly. The mending keeps the rows in the same order, so neither curve changes. "
+        "It turns a weighted score of one half into 1 / 23, close to the break-even threshold, which is why "
+        "weighting and moving the threshold came to the same thing. The same sum adapts a model to real "
+        "roads, where deaths are rarer.",
     ),
 ]

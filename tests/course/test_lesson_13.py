@@ -1,5 +1,7 @@
 """What the learner writes in lesson 13 gives what scikit-learn and `nnlib` give."""
 
+import re
+
 import nbformat
 import numpy as np
 import pytest
@@ -22,13 +24,6 @@ def scored(request):
     rng = np.random.default_rng(request.param)
     actual = rng.random(300) < 0.15
     return actual, nnlib.sigmoid(rng.normal(2 * actual - 1.5)).round(request.param)
-
-
-def test_the_pulsar_table_is_whole():
-    signals = nnlib.load_pulsars()
-    assert signals.classes == ["noise", "pulsar"]
-    assert (signals.inputs.shape, (signals.labels == "pulsar").sum()) == ((17898, 8), 1639)
-    assert signals.inputs[0, [0, -1]].tolist() == [140.5625, 74.24222492]
 
 
 @pytest.mark.parametrize("name", ["accuracy.precision", "rare_classes.recall"])
@@ -87,12 +82,39 @@ def test_the_learners_weighted_training_is_that_of_the_repeats():
     """The lesson says that `fit_network` has the settings of their network. One batch makes order moot."""
     names = {}
     needed = ("import nnlib", "= use(", "def fitted", "def weighted_slopes", "def fit_network")
-    signals = nnlib.load_pulsars()
-    names |= {"signals": signals, "train": signals.rows(slice(200)), "row_weights": np.linspace(0.5, 3, 200)}
+    crashes = nnlib.load_crashes()
+    names |= {"crashes": crashes, "train": crashes.rows(slice(200)), "row_weights": np.linspace(0.5, 3, 200)}
     for cell in nbformat.read(NOTEBOOKS / "13_rare_classes.ipynb", as_version=4).cells:
         if cell.cell_type == "code" and any(words in cell.source for words in needed):
             exec(cell.source.partition("\nplain_trials")[0], names)
-    inputs, actual = names["inputs"], names["train"].labels == "pulsar"
+    inputs, actual = names["inputs"], names["train"].labels == "fatal"
     network = names["fitted"](names["targets"], names["weighted_slopes"])
     outputs = names["softmax_forward"](inputs, *network, names["relu"])[1][-1]
     assert_allclose(outputs, names["fit_network"](inputs, actual, 0, names["row_weights"])(inputs), atol=1e-9)
+
+
+@pytest.mark.parametrize("miss_cost", [20, 2])
+def test_the_slider_the_printed_costs_and_the_report_follow_the_one_price(miss_cost, capsys):
+    names = {}
+    needed = (
+        "import nnlib",
+        "= use(",
+        "def three_parts",
+        "def fitted",
+        "def scores_from",
+        "miss_cost, alarm_cost =",
+    )
+    needed += ("widgets.threshold", "def cost", "Tested once")
+    for cell in nbformat.read(NOTEBOOKS / "13_rare_classes.ipynb", as_version=4).cells:
+        if cell.cell_type == "code" and any(words in cell.source for words in needed):
+            source = cell.source.replace("alarm_cost = 20,", f"alarm_cost = {miss_cost},")
+            exec(source.replace("widgets.threshold", "widget = widgets.threshold"), names)
+    printed = capsys.readouterr().out
+    assert f"A miss counted as {miss_cost} false alarms" in printed
+    slider, words = names["widget"].children[0].children[0].children
+    (half, dear), (chosen, cheap) = re.findall(r"threshold ([\d.]+): cost ([\d,]+),", printed)
+    for threshold, cost in (half, dear), (chosen, cheap):
+        slider.value = float(threshold)
+        assert f">Cost {cost}<" in words.value
+    every_stop = [names["cost"](names["actual"], names["scores"], stop / 100) for stop in range(101)]
+    assert f"{min(every_stop):,}" == cheap

@@ -154,8 +154,8 @@ def test_their_instruments_make_the_chart_and_their_parts_the_cures(folder):
     assert showing(run, "patient").called >= {*instruments, *EARLIER} - {"activations.adam_step"}
 
 
-def test_their_network_finds_the_pulsars_and_their_curves_make_the_report(folder):
+def test_their_network_finds_the_fatal_crashes_and_their_curves_make_the_report(folder):
     run = taken("13_rare_classes", folder, RARE_CLASSES)
-    assert showing(run, "five pulsars").called >= {"backprop.weight_slopes", "activations.adam_step"}
+    assert showing(run, "eight fatal").called >= {"backprop.weight_slopes", "activations.adam_step"}
     assert "rare_classes.weighted_loss" in showing(run, "weighted at").called
-    assert "rare_classes.cheapest_threshold" in showing(run, "means of five splits").called
+    assert "rare_classes.cheapest_threshold" in showing(run, "at the chosen threshold").called

@@ -45,7 +45,7 @@ def test_with_nothing_flagged_there_is_no_precision():
 @pytest.mark.parametrize(
     ("arguments", "cure"),
     [
-        ((["pulsar", "noise"], [0.9, 0.1]), "labels =="),
+        ((["fatal", "survived"], [0.9, 0.1]), "labels =="),
         (([True, True], [0.9, 0.1]), "both True and False"),
         (([True, False], [[0.1, 0.9], [0.8, 0.2]]), r"outputs\[:, 1\]"),
         (([True, False], [90, 10]), "from 0 to 1"),
