@@ -43,11 +43,12 @@ def compare_outputs(cell, new, stored, compare=nbval.plugin.IPyNbCell.compare_ou
 
 
 def collect_cells(lesson, collect=nbval.plugin.IPyNbFile.collect):
-    yield from (cells := list(collect(lesson)))
+    cells = list(collect(lesson))
     if lesson.config.option.again and lesson.path.parent.name != "assignments":
-        from tools.again import further_cells
+        from tools.again import first_cell, further_cells
 
-        yield from further_cells(lesson, cells)
+        cells = [first_cell(lesson), *cells, *further_cells(lesson, cells)]
+    yield from cells
 
 
 def pytest_addoption(parser):

@@ -14,9 +14,11 @@ extensions = [
 root_doc = "docs/index"
 include_patterns = [
     "README.md",
+    "CHANGELOG.md",
+    "CONTRIBUTING.md",
     "data/README.md",
     "docs/*.md",
-    "notebooks/[0-9][0-9]_*.ipynb",
+    "notebooks/[0-9]*.ipynb",
     "notebooks/glossary.md",
     "notebooks/notation.md",
 ]

@@ -1,4 +1,4 @@
-"""Beyond one count: scores that look at each class, and whether one classifier beats another (lesson 06)."""
+"""Beyond one count: scores that look at each class, and whether one classifier beats another (lesson 06b)."""
 
 from typing import Any, NamedTuple
 

@@ -1,4 +1,4 @@
-"""Lesson 03's backprop and lesson 08's training loop, in one object that checks its input."""
+"""Lesson 03's backprop and lesson 08c's training loop, in one object that checks its input."""
 
 from __future__ import annotations
 

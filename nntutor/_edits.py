@@ -1,6 +1,7 @@
 """The small edits that turn a slip into what was meant, or a right answer into a slip."""
 
 import ast
+import builtins
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -45,7 +46,6 @@ _OTHER_CALLS = {
     ("len", 1): ["{0}.size", "{0}.shape[1]", "{0}.shape", "np.sum({0})"],
     ("range", 1): ["range(1, {0})", "range({0})[::-1]", "range(len({0}))", "range(1, {0} + 1)"],
     ("range", 2): ["range({1})", "range({0}, {1})[::-1]", "range({0}, {1}, -1)"],
-    ("enumerate", 1): ["enumerate({0}, 1)"],
     ("sorted", 1): ["sorted({0}, reverse=True, {named})"],
 }
 # How bold an edit is: it changes what is there, adds or removes a little, adds an operation that the solution
@@ -149,8 +149,10 @@ def _changes(node: ast.AST, variables: Sequence[str], numbers: Sequence[float]) 
             for number in dict.fromkeys([value + 1, value - 1, -value, 0, 1, "np.inf", *numbers]):
                 yield f"({number})", "the number"
             yield from ((form.format(name), "the number") for form in ("{}", "len({})") for name in variables)
+        case ast.Name(_, ast.Store()):
+            yield from ((other, "which variable it sets") for other in variables)
         case ast.Name(name):
-            is_replaceable = name in variables or name.startswith("sigmoid")  # It may have been passed in.
+            is_replaceable = name != "np" and not hasattr(builtins, name)
             yield from ((other, "which variable it uses") for other in variables if is_replaceable)
             yield from (
                 (home + other, "which function it calls") for other in _alike(name) for home in ("", "np.")
@@ -213,7 +215,7 @@ def _additions(node: ast.AST, parent: ast.AST) -> Iterator[Rewrite]:
         if getattr(node, "attr", "") in {*_ALONG_AN_AXIS, "copy"}:
             yield f"{_text(node)}()", "whether the method is called"
         yield f"{_text(node)}.T", "which way round the rows and columns are"
-        if isinstance(parent, ast.Subscript | ast.Slice | ast.Call | ast.Compare):
+        if isinstance(parent, ast.Subscript | ast.Slice | ast.Call | ast.Compare | ast.Return):
             yield from ((f"({_text(node)} {sign} 1)", "whether it is off by one") for sign in "+-")
         if isinstance(parent, ast.stmt | ast.Tuple | ast.comprehension):
             yield f"{_text(node)}.copy()", "what it shares with another variable"
@@ -299,16 +301,16 @@ def _rewrites(definition: ast.AST, worked: ast.AST) -> Iterator[tuple[Any, int, 
     assigned = names_in(definition, ast.Store)
     variables = assigned | {node.arg for node in ast.walk(definition) if isinstance(node, ast.arg)}
     numbers, steps, pieces = _lent(worked, definition, variables)
-    grown = set(re.findall(r"(\w+)(?:\.append\(|\.insert\(|\.extend\(| \+=? \[)", ast.unparse(definition)))
     parts = [(node, parent) for node, parent in _parts(definition) if variables]
     read, counters = names_in(definition, ast.Load), _counters(definition)
+    growing = r"(\w+)(?:\.append\(|\.insert\(|\.extend\(| \+=? \[)"
+    grown = {n.lineno: set(re.findall(growing, ast.unparse(n))) for n, _ in parts if isinstance(n, ast.stmt)}
     is_one_line = sum(isinstance(node, ast.stmt) for node, _ in parts) <= 1
     for node, parent in parts:
         if isinstance(parent, ast.For | ast.comprehension) and node is parent.target:
             continue
-        # A list that came to hold itself would hang numpy, so growing lists stand in only for each other.
-        is_safe = getattr(node, "id", "") in grown or isinstance(parent, ast.Subscript)
-        others = variables if is_safe else variables - grown
+        # A list that came to hold itself would hang numpy, and cost the rest of the search.
+        others = variables - grown.get(getattr(node, "lineno", 0), set())
         # A result may have gone to the wrong variable, but no teacher would store it in one that is never
         # read.
         others = others & read - counters if isinstance(getattr(node, "ctx", None), ast.Store) else others

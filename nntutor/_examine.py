@@ -4,6 +4,8 @@ import ast
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from nntutor._adapter import adapter, prints
 from nntutor._catalogue import find_coding
 from nntutor._compare import unchanged
@@ -58,7 +60,7 @@ def reason_to_refuse(name: str, source: Source) -> Iterator[str]:
 def examine(name: str, source: Source) -> Iterator[Verdict | Passed | bool]:
     """Yield nothing if `source` is not true to the notebook. Else True, and then ever fuller verdicts."""
     exercise = find_coding(name)
-    with listed_in(on_trial, name):
+    with listed_in(on_trial, name), np.errstate(all="ignore"):
         built = _built(exercise, source)
         names = built.value
         if built.raised or not all(unchanged(names.get(n), value) for n, value in source.constants.items()):

@@ -20,7 +20,7 @@ from nntutor._variables import closeness, fingerprint, numbers_in, same_form, va
 
 # The search ends after this much work, counted in lines run, so that a busy machine gives the same verdict.
 # The clock is for slow machines and slow lines.
-MOST_WORK, MOST_SECONDS = 500_000, 2.5
+MOST_WORK, MOST_SECONDS = 700_000, 2.5
 _WORK_TO_COMPILE_A_LINE, _FURTHER_CASES, _FIRST_STEPS_FOLLOWED = 5, 20, 6
 _MOST_REPAIRS = 12
 _SECONDS_PER_EDIT = 0.2  # An edit can make a list double for ever, in very few lines.

@@ -434,7 +434,7 @@ EXERCISES = [
 
             my_answer = nnlib.score(truth, read(quick_network, learned, changed)).correct
         """,
-        answer=0,
+        answer=35,
         reasoning="Random changes of that size cost next to nothing, while the same amount in the direction "
         "of the slopes ruins most of the answers. Hundreds of tiny pushes, all the same way, add up to a "
         "large one. Such pictures are called adversarial examples (Goodfellow, Shlens and Szegedy, 2015), "

@@ -64,8 +64,8 @@ def test_the_copy_has_every_lesson_without_outputs_and_no_assignment(lessons, mi
     assert sorted(path.name for path in mine.glob("[!.]*")) == [*names, "glossary.md", "notation.md"]
     for name in names:
         copy, original = read(mine / name), read(NOTEBOOKS / name)
-        assert copy.cells.pop(1).id == "find-nnlib"
-        assert [c.source for c in copy.cells] == [c.source for c in original.cells if c.id != "find-nnlib"]
+        assert [cell.source for cell in copy.cells] == [cell.source for cell in original.cells]
+        assert "Never install it by name" in "".join(cell.source for cell in copy.cells)
         assert not any(cell.get("outputs") or cell.get("execution_count") for cell in copy.cells)
 
 

@@ -8,6 +8,7 @@ def my_coverage(counts, total, truth):
     return np.count_nonzero(~missed) / missed.size
 """,
     "accuracy.rows_needed": "my_answer = 400",
+    "comparing.p_value": "my_answer = 1 / 16",
     "accuracy.baseline": """
 def my_always_guess(train_labels, test_labels):
     names, counts = np.unique(train_labels, return_counts=True)

@@ -96,7 +96,7 @@ def test_a_run_that_blows_up_reads_the_same_after_a_change_in_the_last_digits(le
 
 
 def test_the_healthy_experiment_steps_as_network_does(lesson):
-    run = lesson["prepared"](lesson["healthy"], seed=3)
+    run = lesson["clinic"].prepared(lesson["healthy"], seed=3)
     options = {"bias": True, "init": "glorot", "activation": "relu", "loss": "cross_entropy"}
     network = nnlib.Network(lesson["sizes"], 0.1, 3, batch_size=10, **options)
     errors = network.train(run.inputs[:10], run.expecteds[:10], epochs=101)
@@ -118,7 +118,7 @@ def test_guessing_error_is_the_log_loss_of_equal_chances():
 
 
 def test_the_manual_has_the_lessons_checklist():
-    (checklist,) = [cell.source for cell in CELLS if cell.id == "checklist"]
+    (checklist,) = [cell.source.partition("## The checklist")[2] for cell in CELLS if "## The checklist" in cell.source]
     page = (NOTEBOOKS.parent / "docs" / "debugging.md").read_text("utf-8")
     # The page opens with a title and a link, and its headings are one level higher.
-    assert page.strip().split("\n\n")[2:] == checklist.replace("### ", "## ").split("\n\n")[1:]
+    assert page.strip().split("\n\n")[2:] == checklist.replace("### ", "## ").strip().split("\n\n")

@@ -19,7 +19,7 @@ from nnlib import losses, optimizers
 from nnlib.exercises import Challenge, Coding, catalogue, check, find, use
 from tools.refresh import NOTEBOOKS
 
-LESSONS = {int(stem[:2]): stem for stem in catalogue() if "06" <= stem[:2] <= "10"}
+LESSONS = {stem.partition("_")[0]: stem for stem in catalogue() if "06" <= stem[:2] <= "10"}
 OPTIMISERS = {"sgd": None, "momentum": 0, "adam": (0, 0, 0)}  # with their first memories
 TRAINING = {
     "backprop.weight_slopes",
@@ -31,7 +31,7 @@ TRAINING = {
 def functions_of(number):
     """The functions that a lesson defines, beside the worked answers of lessons 08 and 10."""
     names = {"np": np, "nnlib": nnlib, "sigmoid": nnlib.sigmoid, "sigmoid_slope": nnlib.sigmoid_slope}
-    names |= {exercise.definition.name: exercise.function() for exercise in codings(8) + codings(10)}
+    names |= {exercise.definition.name: exercise.function() for exercise in codings("08", "08b", "08c", "10")}
     for cell in nbformat.read(NOTEBOOKS / f"{LESSONS[number]}.ipynb", as_version=4).cells:
         for statement in ast.parse(cell.source).body if cell.cell_type == "code" else []:
             wanted = {"relu", "glorot_network", "steady_plan", "sgd_step", "slopes_of"}
@@ -40,8 +40,8 @@ def functions_of(number):
     return names
 
 
-def codings(number):
-    return [exercise for exercise in catalogue()[LESSONS[number]] if isinstance(exercise, Coding)]
+def codings(*numbers):
+    return [each for number in numbers for each in catalogue()[LESSONS[number]] if isinstance(each, Coding)]
 
 
 def assert_same_training(ours, network, plan, step, memory, batch_size):
@@ -67,14 +67,14 @@ def modern(**options):
 
 @pytest.mark.parametrize("plan", ["steady_plan", "falling_plan"])
 @pytest.mark.parametrize("optimiser", OPTIMISERS)
-def test_lesson_08s_loop_ends_with_the_weights_of_network_train(optimiser, plan):
+def test_lesson_08cs_loop_ends_with_the_weights_of_network_train(optimiser, plan):
     network = modern(optimizer=optimiser, batch_size=5, falling_rate=plan == "falling_plan")
-    assert_same_training(functions_of(8), network, plan, f"{optimiser}_step", OPTIMISERS[optimiser], 5)
+    assert_same_training(functions_of("08c"), network, plan, f"{optimiser}_step", OPTIMISERS[optimiser], 5)
 
 
 def test_lesson_10s_relu_and_weight_decay_are_those_of_network_train():
     network = modern(optimizer="adam", batch_size=8, falling_rate=True, activation="relu", weight_decay=0.001)
-    assert_same_training(functions_of(10), network, "falling_plan", "adam_step", (0, 0, 0), 8)
+    assert_same_training(functions_of("10"), network, "falling_plan", "adam_step", (0, 0, 0), 8)
 
 
 @pytest.mark.parametrize(
@@ -153,19 +153,19 @@ def assert_their_answers_make_the_lesson(run, number):
 
 @pytest.mark.slow
 def test_the_learners_own_functions_train_the_wines_of_lesson_08(learner):
-    run = learner(3, 8)
-    assert_their_answers_make_the_lesson(run, 8)
+    for number in "08", "08b", "08c":
+        assert_their_answers_make_the_lesson(run := learner("03", number), number)
     steady, falling, centred, optimised = [ran.called for ran in run if "right, of 30" in ran.stored]
     assert steady >= TRAINING
     assert falling & centred >= TRAINING | {"activations.falling_plan"}
     assert optimised >= TRAINING | {"activations.momentum_step", "activations.adam_step"}
-    assert showing(run, "by backprop").called >= {"backprop.gradient_check", "activations.softmax_backprop"}
+    assert showing(learner("08b"), "by backprop").called >= {"backprop.gradient_check", "activations.softmax_backprop"}
 
 
 @pytest.mark.slow
 def test_the_learners_own_network_reads_the_digits_of_lesson_10_after_a_restart(learner):
-    run = learner(3, 8, 10)
-    assert_their_answers_make_the_lesson(run, 10)
+    run = learner("03", "08", "08b", "08c", "10")
+    assert_their_answers_make_the_lesson(run, "10")
     trained = showing(run, "steps:")
     extras = {"activations.relu_slope", "activations.falling_plan", "activations.adam_step", "digits.decay"}
     assert trained.called >= TRAINING | extras

@@ -28,11 +28,12 @@ def lesson(number, *wanted, **names):
     def kept(statement):
         if isinstance(statement, ast.Assign):
             maker = ast.unparse(statement.value).partition("(")[0]
-            return maker in ("use", "operation") or ast.unparse(statement.targets[0]) in wanted
+            target = ast.unparse(statement.targets[0])
+            return maker in ("use", "operation") or target in wanted or target.startswith("Value.")
         return isinstance(statement, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom)
 
     for cell in CELLS[number]:
-        if cell.cell_type == "code" and cell.id != "find-nnlib":
+        if cell.cell_type == "code":
             body = list(filter(kept, ast.parse(cell.source).body))
             exec(compile(ast.Module(body, []), f"lesson {number}", "exec"), names)
     return names
@@ -75,7 +76,9 @@ def test_the_lessons_autograd_gives_the_packages_slopes(fourteen):
 
 
 def test_the_lessons_autograd_is_under_100_lines():
-    given = [cell.source for cell in CELLS[14] if cell.id.startswith("engine-")]
+    engine = r"class Value|def (is_value|bare|operation|\w+_rule|mean_squared_error)|Value\.|\w+ = operation"
+    code = [(cell.source, node) for cell in CELLS[14] if cell.cell_type == "code" for node in ast.parse(cell.source).body]
+    given = [text for pair in code if re.match(engine, text := ast.get_source_segment(*pair))]
     written = [
         e.solution for e in catalogue()["14_autograd"] if isinstance(e, Coding) and "leaky" not in e.name
     ]
@@ -115,8 +118,8 @@ def test_the_table_beside_pytorch_quotes_both_programs():
 
 
 def test_remember_is_handed_the_helpers_that_the_lesson_shows():
-    (cell,) = [cell for cell in CELLS[14] if cell.id == "engine-helpers"]
-    assert cell.source == find("autograd.remember").given
+    (cell,) = [cell for cell in CELLS[14] if cell.source.startswith("def is_value")]
+    assert find("autograd.remember").given == f"from functools import partial\n\n\n{cell.source}"
 
 
 @pytest.mark.extra

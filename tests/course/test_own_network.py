@@ -1,6 +1,5 @@
 """A learner who answers lessons 00 to 05 in their own way gets the text's numbers from their own code."""
 
-import json
 import shutil
 import subprocess
 import sys
@@ -74,13 +73,11 @@ def test_they_keep_a_file_of_their_own_code_that_needs_numpy_alone(runs, folder)
 
 def test_a_fault_in_their_code_that_the_check_cannot_see_changes_the_scores(runs, folder, tmp_path):
     """So the results of their functions are used, in the lesson and in the fresh Python alike."""
-    shutil.copy(folder / "my_answers.jsonl", tmp_path)
+    shutil.copytree(folder / "my_work", tmp_path / "my_work")
     lazy = (f'backprop = use("backprop.backprop")\n{ANSWERS["iris.train_by_row"]}').replace(
         "* epochs:", "* (epochs if len(inputs) < 100 else 0):"
     )
-    record = {"version": 1, "exercise": "iris.train_by_row", "status": "correct", "source": lazy}
-    with open(tmp_path / "my_answers.jsonl", "a", encoding="utf-8") as file:
-        file.write("\n" + json.dumps(record))
+    (tmp_path / "my_work" / "iris" / "train_by_row.py").write_text(lazy, encoding="utf-8")
     run = take_lesson(5, tmp_path, {})
     for words in "27 of 28", "A fresh Python gets":
         shown = showing(run, words).shown

@@ -38,6 +38,13 @@ def test_at_most_one_code_cell_in_twenty_is_exempt():
 
 
 @each_lesson
+def test_a_lesson_is_short_enough_to_finish_and_has_no_cell_that_only_fetches(path):
+    cells, minutes = read(path).cells, int(re.search(r"Allow (\d+) minutes", prose(path))[1])
+    assert len(cells) <= 90 and (minutes <= 120 or path.stem == "03_backprop")
+    assert not [cell.source for cell in cells if re.fullmatch(r"([\w, ]+ = use\(.*\)\n?)+", cell.source)]
+
+
+@each_lesson
 def test_numbers_in_the_prose_are_borne_out_by_the_outputs(path):
     notebook = read(path)
     notebook.cells = [cell for cell in notebook.cells if cell.id != WORKED_ANSWERS]

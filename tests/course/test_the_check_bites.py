@@ -64,9 +64,9 @@ def test_nbval_fails_a_changed_number_and_a_changed_curve_but_not_other_picture_
         )
     nbformat.write(notebook, tmp_path / "lesson.ipynb")
     report = nbval_report(tmp_path / "lesson.ipynb")
-    assert report.startswith("....FF"), report
+    assert report.startswith("...FF"), report
     (pictures,) = (tmp_path / "build" / "figures").iterdir()
-    assert pictures.name == "lesson-cell-5.png" and str(pictures) in report
+    assert pictures.name == "lesson-cell-4.png" and str(pictures) in report
 
 
 def test_the_text_for_git_has_sources_and_outputs_but_no_picture(stored):

@@ -17,7 +17,7 @@ from tools.site import ROOT, build
 pytestmark = pytest.mark.extra
 LESSONS = {
     f"notebooks/{path.stem}.html": nbformat.read(path, as_version=4)
-    for path in sorted((ROOT / "notebooks").glob("[0-9][0-9]_*.ipynb"))
+    for path in sorted((ROOT / "notebooks").glob("[0-9]*.ipynb"))
 }
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1300, "height": 900}
 SURVEY = """async () => {
