@@ -48,15 +48,8 @@ def _checkable(name: str) -> Coding | Prediction:
         return exercise
     if exercise.answer is None:
         raise ValueError(f'this challenge has no one right result. solution("{name}") shows a worked answer.')
-    hints = ["Keep to the seeds and the rows that the challenge names, and change nothing else."]
-    return Prediction(
-        name=name,
-        title="",
-        task="",
-        hints=hints,
-        reasoning=exercise.reasoning,
-        answer=lambda: exercise.answer,
-    )
+    shared: Any = {"name": name, "reasoning": exercise.reasoning, "tolerance": exercise.tolerance}
+    return Prediction(title="", task="", hints=[exercise.hint], answer=lambda: exercise.answer, **shared)
 
 
 def check(name: str, answer: Any) -> Verdict:

@@ -85,12 +85,16 @@ class Challenge:
         What its result shows.
     answer : any, optional
         The value that `check` accepts. The solution ends by putting it in `my_answer`.
+    tolerance, hint : float, str
+        How far a number may be from `answer`, and the one hint.
     """
 
     name: str
     solution: str
     reasoning: str
     answer: Any = None
+    tolerance: float = 1e-7
+    hint: str = "Keep to the lesson's rows, seeds and settings, apart from what the challenge changes."
 
     def __post_init__(self) -> None:
         self.solution = dedent(self.solution).strip()

@@ -131,14 +131,22 @@ def _pointing_at(exercise: Coding, repair: Repair) -> list[str]:
     if len(repair.lines) > 1:
         return [f"One small change to any one of these lines makes it right.{offer}", lines]
     if repair.whole:
-        return ["A change to this line alone makes it right:", lines, f"Look at {repair.kind}.{offer}"]
-    return ["There are two slips. One is here:", lines, f"Look at {repair.kind}.{offer}"]
+        return [
+            "The slip is in this line, since one change to it makes the answer right:",
+            lines,
+            f"Look at {repair.kind}.{offer}",
+        ]
+    return [
+        "It takes two changes to make it right. One is to this line:",
+        lines,
+        f"Look at {repair.kind}.{offer}",
+    ]
 
 
 def _as_a_hint(repair: Repair) -> list[str]:
     parts = ["Take out what is marked `-`, and put in what is marked `+`.", Code(repair.change)]
     if not repair.whole:
-        parts.append("That mends one of the two slips. Make the change and check again, to find the other.")
+        parts.append("That is one of the two changes. Make it and check again, to find the other.")
     return parts
 
 

@@ -142,6 +142,8 @@ def _changes(node: ast.AST, variables: Sequence[str], numbers: Sequence[float]) 
             for other in (" or ", " & ") if isinstance(op, ast.And) else (" and ", " | "):
                 yield f"({other.join(map(_text, values))})", "the logic"
         case ast.UnaryOp(op, operand):
+            if isinstance(operand, ast.Constant):  # so that -1 is mended to 0, and not to -0
+                yield "0", "the number"
             yield _text(operand), "the sign" if isinstance(op, ast.USub) else "the logic"
         case ast.Constant(bool(value)):
             yield str(not value), "whether it should be `True` or `False`"

@@ -34,6 +34,8 @@ def show(value: Any) -> str:
 def _text(value: Any) -> str:
     if isinstance(value, BaseException):
         return f"{type(value).__name__}: {value}"
+    if isinstance(value, dict) and value:
+        return _table([(str(key), _text(part)) for key, part in list(value.items())[:12]])
     if isinstance(value, list) and any(isinstance(part, np.ndarray) for part in value):
         items = [(f"  [{place}]", _text(part)) for place, part in enumerate(value[:8])]
         return f"a list of {len(value)}\n{_table(items)}"
@@ -113,21 +115,26 @@ def _shapes(exercise: Coding, frame: FrameType, row: int) -> list[str]:
     return ["The shapes on that line were:", _table(list(arrays.items())), *task] if arrays else []
 
 
-def _form(given: Any, wanted: Any) -> list[str]:
+def _form(given: Any, wanted: Any, place: str = "") -> list[str]:
     """The first thing that is wrong with a result's length or shape, if anything is."""
     if isinstance(wanted, tuple) and not (isinstance(given, tuple | list) and len(given) == len(wanted)):
         return [] if given is None else [f"Return {len(wanted)} values, with commas between them."]
     if isinstance(wanted, tuple) or (isinstance(wanted, list) and isinstance(given, list)):
         if len(given) != len(wanted):
             return [f"A list that you return has length {len(given)}, and should have length {len(wanted)}."]
-        return [text for pair in zip(given, wanted) for text in _form(*pair)][:1]
+        return [text for n, pair in enumerate(zip(given, wanted)) for text in _form(*pair, f"{place}[{n}]")][
+            :1
+        ]
     are_numbers = all(isinstance(value, np.ndarray | np.number | float | int) for value in (given, wanted))
     if are_numbers and np.shape(given) != np.shape(wanted):
-        return [f"Your result has shape {np.shape(given)}, and should have {np.shape(wanted)}."]
+        return [
+            f"Your result{place and ' at ' + place} has shape {np.shape(given)}, and should have "
+            f"{np.shape(wanted)}."
+        ]
     if are_numbers and np.ndim(wanted) > 2 and given.dtype.kind in "fiub":
-        for place in np.argwhere(~np.isclose(given, wanted)).tolist()[:1]:
-            values = show(given[*place]), show(wanted[*place])
-            return ["They first differ at {}, where you gave {} and it should be {}.".format(place, *values)]
+        for at in np.argwhere(~np.isclose(given, wanted)).tolist()[:1]:
+            values = show(given[*at]), show(wanted[*at])
+            return ["They first differ at {}, where you gave {} and it should be {}.".format(at, *values)]
     return []
 
 

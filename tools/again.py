@@ -1,4 +1,4 @@
-"""What `pytest --again` adds to nbval's run of a lesson: a record of its calls, its challenge, and a second run."""
+"""What `pytest --again` adds to a lesson's run: a record of its calls, its challenge, and a second run."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -18,13 +18,18 @@ def _extra(lesson: IPyNbFile, name: str, code: str, number: int) -> IPyNbCell:
 
 
 def first_cell(lesson: IPyNbFile) -> IPyNbCell:
-    code = f"import sys; sys.path.append({str(lesson.config.rootpath)!r}); from tools.calls import record; record()"
+    code = (
+        f"import sys; sys.path.append({str(lesson.config.rootpath)!r}); from tools.calls import record; "
+        "record()"
+    )
     return _extra(lesson, "Record calls", code, 0)
 
 
 def further_cells(lesson: IPyNbFile, first: list[IPyNbCell]) -> Iterator[IPyNbCell]:
     (challenge,) = [exercise for exercise in catalogue()[lesson.path.stem] if isinstance(exercise, Challenge)]
-    yield _extra(lesson, "Calls covered", "from tools.calls import assert_covered; assert_covered()", len(first))
+    yield _extra(
+        lesson, "Calls covered", "from tools.calls import assert_covered; assert_covered()", len(first)
+    )
     verify = f"assert check({challenge.name!r}, my_answer).status == 'correct', my_answer"
     code = "\n".join([challenge.solution, *[verify] * (challenge.answer is not None)])
     yield _extra(lesson, "Challenge", code, len(first))

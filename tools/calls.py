@@ -25,12 +25,17 @@ _in_the_lesson: dict[Coding, Kinds] = defaultdict(set)
 def kinds_of(value: Any) -> set[str]:
     """What an answer might wrongly take for granted about a value: its type, its axes and its count."""
     if isinstance(value, np.ndarray | np.generic | int | float):
-        holds = {"i": "integers", "u": "integers", "f": "floats", "b": "booleans"}.get(np.asarray(value).dtype.kind, "words")
-        return {f"{np.ndim(value)} axes", holds}
+        holds = {"i": "integers", "u": "integers", "f": "floats", "b": "booleans"}.get(
+            np.asarray(value).dtype.kind, "words"
+        )
+        return {f"{np.ndim(value)} axes", holds} if np.ndim(value) else {"a single value"}
     if isinstance(value, list | tuple | range):
-        count = f"a list of {len(value) if len(value) < 3 else 'several'}"
-        return {count, *(f"a list with {kind}" for part in value[:3] for kind in kinds_of(part))}
-    return {"a function" if callable(value) else type(value).__name__}
+        inner = [{"a list"} if isinstance(part, list | tuple) else kinds_of(part) for part in value[:3]]
+        return {
+            f"a list of {len(value) if len(value) < 3 else 'several'}",
+            *(f"a list with {kind}" for kinds in inner for kind in kinds),
+        }
+    return {"a function" if callable(value) else "None" if value is None else "an object"}
 
 
 def _recording(exercise: Coding, found: Kinds) -> Callable[..., Any]:

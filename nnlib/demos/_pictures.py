@@ -46,14 +46,14 @@ def channels(picture: Array, maps: list[Array]) -> plots.Figure:
     """
     figure, (left, right) = plots.panels(
         2,
-        size=(7, 3.8),
+        size=(8, 3.6),
         title="Each filter's map is one channel, and the next filter reads the same window in all of them",
         alt=(
             "A T-shirt, and its feature maps one behind another like cards. A square marks one place on each."
         ),
     )
     left.imshow(picture, cmap="gray_r")
-    left.set(title=f"shape {(*picture.shape, 1)}", xticks=[], yticks=[])
+    left.set(title=f"the picture: shape {(*picture.shape, 1)}")
     size, step = len(maps[0]), len(maps[0]) // 2
     for channel, each in reversed(list(enumerate(maps))):
         x, y, order = channel * step, -channel * step, -2 * channel
@@ -63,7 +63,12 @@ def channels(picture: Array, maps: list[Array]) -> plots.Figure:
         right.text(x + size + 1, y + size, f"channel {channel}")
     far = (len(maps) - 1) * step
     right.set(
-        title=f"shape {np.stack(maps, axis=-1).shape}", xlim=(-1, size + far + 14), ylim=(size + 1, -far - 1)
+        title=f"its maps: shape {np.stack(maps, axis=-1).shape}",
+        xlim=(-1, size + far + 14),
+        ylim=(size + 1, -far - 1),
     )
+    left.set(xlim=np.subtract(right.get_xlim(), far), ylim=np.add(right.get_ylim(), far / 2))
+    left.add_patch(Rectangle((-0.5, -0.5), *picture.shape[::-1], fill=False, linewidth=1.5))
+    left.set_axis_off()
     right.set_axis_off()
     return figure

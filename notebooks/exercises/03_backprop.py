@@ -9,6 +9,7 @@ from nnlib.network import Network
 
 _ROWS, _HIDDEN, _DEEP = "more than one row", "a hidden layer", "a second hidden layer"
 _UNEVEN, _OUTPUTS = "layers of different sizes", "more than one output"
+_INTEGERS = "expected outputs that are integers"
 _FEEDS = "more than one neuron in the next layer"
 
 
@@ -39,6 +40,10 @@ _PROBLEMS = [
     (_problem(16, 1, [2, 2, 2, 2]), ["one row", _HIDDEN, _DEEP, _OUTPUTS]),
     (_problem(17, 4, [3, 2, 4, 2]), [_ROWS, _HIDDEN, _DEEP, _UNEVEN, _OUTPUTS]),
 ]
+
+
+def _with_integers(inputs, expecteds, weights, biases):
+    return inputs, expecteds.astype(int), weights, biases
 
 
 def _without_expecteds(inputs, expecteds, weights, biases):
@@ -264,6 +269,7 @@ EXERCISES = [
             Case(array([[0.3, 0.9]]), array([[1.0, 0]]), about=["one row", _OUTPUTS]),
             Case(array([[0.6], [0.1], [0.5]]), array([[0.0], [1], [0.2]]), about=_ROWS),
             Case(array([[0.2, 0.7], [0.99, 0.4]]), array([[0.0, 1], [0, 1]]), about=[_ROWS, _OUTPUTS]),
+            Case(array([[0.3], [0.6]]), array([[0], [1]]), about=[_ROWS, _INTEGERS]),
         ],
         random_case=_random_outputs,
         mistakes=[
@@ -448,7 +454,10 @@ EXERCISES = [
             "backprop.hidden_deltas",
             "backprop.weight_slopes",
         ],
-        cases=[Case(*problem, about=about) for problem, about in _PROBLEMS],
+        cases=[
+            *(Case(*problem, about=about) for problem, about in _PROBLEMS),
+            Case(*_with_integers(*_problem(18, 2, [2, 2, 1])), about=[_ROWS, _HIDDEN, _UNEVEN, _INTEGERS]),
+        ],
         random_case=_random_problem,
         mistakes=[
             Mistake(
@@ -610,6 +619,12 @@ EXERCISES = [
             Case(*_problem(22, 2, [2, 2, 2]), 2.0, 1, about=["one epoch", _HIDDEN]),
             Case(*_problem(23, 3, [2, 1]), 0.3, 2, about=["more than one epoch", "no hidden layer"]),
             Case(*_problem(24, 4, [3, 2, 4, 2]), 1.5, 3, about=["more than one epoch", _HIDDEN, _DEEP]),
+            Case(
+                *_with_integers(*_problem(25, 2, [2, 1])),
+                2,
+                1,
+                about=["one epoch", "no hidden layer", _INTEGERS],
+            ),
         ],
         random_case=lambda rng: (*_random_problem(rng), rng.integers(2, 30) / 10, int(rng.integers(1, 4))),
         mistakes=[

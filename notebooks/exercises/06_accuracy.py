@@ -64,6 +64,7 @@ EXERCISES = [
             ),
             Case(array([0, 20, 1]), 20, 0.1, about="an interval above the truth"),
             Case(array([3, 18]), 20, 0.9, about="an interval below the truth"),
+            Case([9, 5, 7], 10, 0.9, about=["an interval below the truth", "counts in a list"]),
             Case(array([27]), 28, 0.9, about="one test"),
             Case(array([10, 9]), 10, 1.0, about="a truth at the very end of an interval"),
             Case(array([0, 1]), 10, 0.0, about="a truth at the very end of an interval"),

@@ -404,6 +404,7 @@ EXERCISES = [
             my_answer = min(errors, key=errors.get)
         """,
         answer=1,
+        hint="The last layer's sums are `softmax_forward(test_inputs, weights, biases, relu)[0][-1]`.",
         reasoning="Dividing keeps the order of the sums, so no answer changes, and the accuracy cannot tell "
         "the five apart. Cross-entropy can. A high temperature makes every chance timid, and a low one makes "
         "the mistakes nearly certain, which costs dearly. Having picked a temperature on these rows, you "

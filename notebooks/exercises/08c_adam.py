@@ -156,6 +156,7 @@ EXERCISES = [
             Case(array([4, 0, 6, 2, 5, 1, 3]), 3, about="rows left over"),
             Case(array([1, 2, 0]), 1, about=["no rows left over", "batches of one row"]),
             Case(array([1, 2, 0]), 5, about=["rows left over", "fewer rows than one batch"]),
+            Case(array([40, 7, 19]), 2, about=["rows left over", "some of the rows only"]),
         ],
         random_case=lambda rng: (rng.permutation(rng.integers(1, 12)), int(rng.integers(1, 6))),
         mistakes=[
@@ -163,7 +164,13 @@ EXERCISES = [
                 "len(order), batch_size)",
                 "len(order) - batch_size + 1, batch_size)",
                 "The rows that are left over have gone missing. A slice may run past the end, and then "
-                "gives what there is.",
+                "gives what there is, so let a batch start at each of `range(0, len(order), batch_size)`.",
+            ),
+            Mistake(
+                "len(order), batch_size)",
+                "len(order) + 1, batch_size)",
+                "Where no rows are left over, your last batch is empty. `range(0, len(order), batch_size)` "
+                "gives exactly the places at which a batch starts.",
             ),
             Mistake(
                 "range(0, len(order), batch_size)",
@@ -216,6 +223,14 @@ EXERCISES = [
                 0.2,
                 about=["more than one layer", "a memory that is a tuple"],
             ),
+            Case(
+                [np.ones((1, 2, 1, 2))],
+                [_numbers(_rng(19), 1, 2, 1, 2)],
+                [None],
+                sgd_step,
+                1,
+                about=["one layer", "no memory", "four axes"],
+            ),
         ],
         random_case=_random_layers,
         mistakes=[
@@ -250,8 +265,8 @@ EXERCISES = [
             from `slopes_of(inputs[rows], expecteds[rows], weights, biases)`, which returns
             `(for_weights, for_biases)`. Then move the weights with your `step_layers`, and the biases
             likewise. Every array has a memory of its own, which starts as `memory` and is carried from each
-            step to the next, so keep one list of memories for the weights and another for the biases.
-            Return the final weights and biases.
+            step to the next, so keep one list of memories for the weights and another for the biases:
+            `[memory] * len(weights)` makes such a list. Return the final weights and biases.
         """,
         solution=train_in_batches,
         uses=["activations.step_layers"],
@@ -265,6 +280,10 @@ EXERCISES = [
             Case(
                 *_training_case(_rng(18), [2, 3, 2], 3, _OPTIMISERS[2]),
                 about=["more than one step", "an optimiser with a memory", "more than one layer"],
+            ),
+            Case(
+                *_training_case(_rng(20), [2, 2], 2, (adam_step, (0, 0, 0))),
+                about=["more than one step", "an optimiser with a memory"],
             ),
         ],
         random_case=lambda rng: _training_case(
@@ -510,6 +529,9 @@ EXERCISES = [
             my_answer = min(means, key=means.get)
         """,
         answer="centred inputs",
+        hint=(
+            '`with_adam | {"bias": False}` is the recipe without its biases. Give each version its best rate.'
+        ),
         reasoning="Centred inputs are missed most. With everything else in place, no other single change "
         "costs much, because the rungs can stand in for each other.",
     ),

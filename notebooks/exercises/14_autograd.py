@@ -68,7 +68,7 @@ def _links(remember, ingredients, rules):
     """For each link, its ingredient's name and what it passes back from a slope of 10."""
     links = remember(ingredients, rules)
     return links and [
-        f"a link to {each.name} that turns 10 into {float(back(10.0)):.4g}" for each, back in links
+        f"a link to {each.name} that turns 10 into {np.sum(back(10.0)):.4g}" for each, back in links
     ]
 
 
@@ -106,7 +106,7 @@ def _slopes(backward, calculation):
     slopes = backward(values[-1])
     if slopes is None:
         return None
-    return tuple(slopes.get(value, 0) for value in values)
+    return {value.name: slopes.get(value, 0) for value in values}
 
 
 def _leaky(leaky, sums, leak):
@@ -116,7 +116,7 @@ def _leaky(leaky, sums, leak):
         return None
     sums, leak = Value(sums), Value(leak)
     slopes = autograd.backward(leaky(sums, leak, relu).sum())
-    return outputs, slopes[sums], slopes[leak]
+    return {"outputs": outputs, "slopes for sums": slopes[sums], "slopes for leak": slopes[leak]}
 
 
 def _used_twice():
@@ -131,6 +131,7 @@ _OBLONG = np.arange(6.0).reshape(3, 2), np.arange(8.0).reshape(2, 4), np.arange(
 _PRODUCTS = [
     Case(*_ONE_ROW, about="one row"),
     Case(*_SQUARE, about=["more than one row", "square tables"]),
+    Case(array([[1, -1], [2, 0]]), *_SQUARE[1:], about=["more than one row", "square tables", "integers"]),
     Case(*_OBLONG, about=["more than one row", "tables that are not square"]),
 ]
 _CHAIN = "x = Value(3)\nw = Value(2)\ny = x * w\nz = y * 5"
@@ -285,6 +286,9 @@ EXERCISES = [
             Case((6.0, Value(2, "b")), _RULES, about="a plain number first"),
             Case((6.0, 2.0), _RULES, about="no Value at all"),
             Case((Value(6, "a"), 2.0), _RULES[:1], about="a plain number that has no rule"),
+            Case((Value([6], "a"), array([2])), _RULES, about="a plain array second"),
+            Case((array([[6.0]]), Value([[2]], "b")), _RULES, about="a plain array first"),
+            Case((Value([6], "a"), array([2.0])), _RULES, about="a plain array second"),
             Case((Value(3, "a"),), (rule_for_square,), about="one ingredient"),
             Case((Value(2, "a"), 3.0, Value(4, "c")), (rule_of_three,) * 3, about="three ingredients"),
         ],
@@ -359,7 +363,9 @@ EXERCISES = [
             Return a list that holds `error`, its ingredients, their ingredients and so on, each exactly once,
             with the deepest first. Values of equal depth may come in any order. To go through the
             ingredients of a value, write `for ingredient, pass_back in value.links`. To sort a list by depth,
-            smallest first, write `sorted(found, key=lambda value: value.depth)`.
+            smallest first, write `sorted(found, key=lambda value: value.depth)`, and add `reverse=True` for
+            the other way round. `things.pop()` takes the last entry off a list and returns it, and `while
+            things:` goes on until the list is empty.
         """,
         solution=backward_order,
         probe=_order,
@@ -696,9 +702,11 @@ EXERCISES = [
             print(backward(from_parts(trial, wanted))[trial])
             print((softmax(trial.array) - wanted) / 4)
 
-            my_answer = round(backward(from_parts(trial, wanted))[trial][0, 0], 3)
+            my_answer = backward(from_parts(trial, wanted))[trial][0, 0]
         """,
-        answer=-0.177,
+        answer=-0.1774,
+        tolerance=1e-3,
+        hint="The error is a mean, so multiply the total by `1 / 4` for the four rows.",
         reasoning="The two tables are the same: autograd has found lesson 08b's outputs − expecteds, divided "
         "by the number of rows, without being told. With sums in the thousands, though, `exp` overflows and "
         "some slopes are `nan`. That is why libraries keep softmax and cross-entropy in one operation.",

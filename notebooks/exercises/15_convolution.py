@@ -250,8 +250,8 @@ EXERCISES = [
         task="""
             Return the largest number of each block of 2 by 2, for each picture and each channel separately.
             The numbers of lines and of columns are even. You could use the `reshape` above, with two more
-            axes, or compare four slices such as `maps[:, 0::2, 1::2]` with `np.maximum`. (`1::2` means every
-            second one, starting from 1.)
+            axes, or compare four slices such as `maps[:, 0::2, 1::2]` with `np.maximum`, two at a time.
+            (`1::2` means every second one, starting from 1.)
         """,
         solution=pool,
         cases=_forwards(_POOLS),

@@ -118,7 +118,9 @@ def test_guessing_error_is_the_log_loss_of_equal_chances():
 
 
 def test_the_manual_has_the_lessons_checklist():
-    (checklist,) = [cell.source.partition("## The checklist")[2] for cell in CELLS if "## The checklist" in cell.source]
+    (checklist,) = [
+        cell.source.partition("## The checklist")[2] for cell in CELLS if "## The checklist" in cell.source
+    ]
     page = (NOTEBOOKS.parent / "docs" / "debugging.md").read_text("utf-8")
     # The page opens with a title and a link, and its headings are one level higher.
     assert page.strip().split("\n\n")[2:] == checklist.replace("### ", "## ").strip().split("\n\n")

@@ -159,7 +159,10 @@ def test_the_learners_own_functions_train_the_wines_of_lesson_08(learner):
     assert steady >= TRAINING
     assert falling & centred >= TRAINING | {"activations.falling_plan"}
     assert optimised >= TRAINING | {"activations.momentum_step", "activations.adam_step"}
-    assert showing(learner("08b"), "by backprop").called >= {"backprop.gradient_check", "activations.softmax_backprop"}
+    assert showing(learner("08b"), "by backprop").called >= {
+        "backprop.gradient_check",
+        "activations.softmax_backprop",
+    }
 
 
 @pytest.mark.slow

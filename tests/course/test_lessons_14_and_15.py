@@ -77,7 +77,12 @@ def test_the_lessons_autograd_gives_the_packages_slopes(fourteen):
 
 def test_the_lessons_autograd_is_under_100_lines():
     engine = r"class Value|def (is_value|bare|operation|\w+_rule|mean_squared_error)|Value\.|\w+ = operation"
-    code = [(cell.source, node) for cell in CELLS[14] if cell.cell_type == "code" for node in ast.parse(cell.source).body]
+    code = [
+        (cell.source, node)
+        for cell in CELLS[14]
+        if cell.cell_type == "code"
+        for node in ast.parse(cell.source).body
+    ]
     given = [text for pair in code if re.match(engine, text := ast.get_source_segment(*pair))]
     written = [
         e.solution for e in catalogue()["14_autograd"] if isinstance(e, Coding) and "leaky" not in e.name

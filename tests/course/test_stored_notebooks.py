@@ -1,12 +1,14 @@
 """What must hold of the stored notebooks, beyond what nbval checks."""
 
+import builtins
 import re
 from pathlib import Path
 
 import nbformat
 import pytest
 
-from nnlib.exercises import Challenge, catalogue
+from nnlib.exercises import Challenge, catalogue, find
+from nntutor._source import defined_in, names_needed
 from tools.exercise_cells import WORKED_ANSWERS, with_exercises
 from tools.prose import loose_quotes
 from tools.refresh import ASSIGNMENTS, NOTEBOOKS
@@ -42,6 +44,15 @@ def test_a_lesson_is_short_enough_to_finish_and_has_no_cell_that_only_fetches(pa
     cells, minutes = read(path).cells, int(re.search(r"Allow (\d+) minutes", prose(path))[1])
     assert len(cells) <= 90 and (minutes <= 120 or path.stem == "03_backprop")
     assert not [cell.source for cell in cells if re.fullmatch(r"([\w, ]+ = use\(.*\)\n?)+", cell.source)]
+
+
+@each_lesson
+def test_every_name_that_a_worked_answer_uses_is_made_above_its_exercise(path):
+    known = set(vars(builtins))
+    for cell in [cell for cell in read(path).cells if cell.cell_type == "code"]:
+        known.update(defined_in(cell.source))
+        if "exercise" in cell.metadata:
+            assert set(names_needed(find(cell.metadata.exercise).solution)) <= known, cell.metadata.exercise
 
 
 @each_lesson

@@ -116,8 +116,8 @@ def test_the_repair_is_kept_for_the_next_hint_and_does_not_use_one_up(slip):
 
 def test_of_two_slips_the_first_is_named(slip):
     verdict = slip("np.mean", "np.sum", "** 3", "** 2")
-    assert verdict.line == "middle = np.sum(table, axis=0)" and "two slips" in verdict.message
-    assert "one of the two slips" in hint(SPREAD.name).message
+    assert verdict.line == "middle = np.sum(table, axis=0)" and "two changes" in verdict.message
+    assert "one of the two changes" in hint(SPREAD.name).message
     slip("** 3", "** 2")
     assert hint(SPREAD.name).message.endswith("** 3")
 

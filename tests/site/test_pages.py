@@ -161,6 +161,20 @@ def test_every_public_name_is_documented_and_nothing_borrowed(pages):
     assert not {"nnlib.plots.Figure.savefig", "nnlib.Accuracy.count"} & ids
 
 
+@pytest.mark.parametrize(("word", "page"), [("normalization", "01_scaling"), ("regularization", "10_digits")])
+def test_search_finds_a_lesson_by_the_name_that_other_courses_use(tab, word, page):
+    tab.goto(f"search.html?q={word}")
+    tab.locator("#search-results p").first.wait_for()
+    tab.locator("#search-results li").first.wait_for()
+    assert page in tab.locator("#search-results a").first.get_attribute("href")
+
+
+def test_no_lesson_tells_the_reader_to_type_what_a_button_does(site):
+    for page in sorted(site.glob("notebooks/[0-9]*.html")):
+        prose = " ".join(re.findall(r"<p>.*?</p>", page.read_text("utf-8"), re.DOTALL))
+        assert not re.findall(r"\b(?:hint|solution|progress|check)\(.{20}", prose), page.name
+
+
 def test_search_puts_the_pages_about_a_term_first_and_quotes_them(tab, playwright):
     tab.goto("")
     tab.locator(".bd-sidebar-primary .search-button-field").click()

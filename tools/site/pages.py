@@ -12,16 +12,18 @@ def link_lessons(app: Any, page: str, source: list[str]) -> None:
     """In the glossary and the notation sheet, "Lesson 03" and "Lessons 02 and 08" become links."""
     if page not in ("notebooks/glossary", "notebooks/notation"):
         return
-    files = {path.name[:2]: path.name for path in Path(app.srcdir, "notebooks").glob("[0-9][0-9]_*.ipynb")}
+    files = {
+        path.name.partition("_")[0]: path.name for path in Path(app.srcdir, "notebooks").glob("[0-9]*.ipynb")
+    }
 
     def link(found: re.Match[str]) -> str:
         return f"[{found[0]}]({files[found[1]]})" if found[1] in files else found[0]
 
     def link_each(found: re.Match[str]) -> str:
-        return found[1] or re.sub(r"(?:[Ll]essons? )?(\d\d)", link, found[0])
+        return found[1] or re.sub(r"(?:[Ll]essons? )?(\d\d[a-z]?)", link, found[0])
 
     # The first branch passes over what is a link or a heading already.
-    mentions = r"(\[[^]]*\]\([^)]*\)|^#.*)|\b[Ll]essons? \d\d(?:(?:,| and|, and| to) \d\d\b)*"
+    mentions = r"(\[[^]]*\]\([^)]*\)|^#.*)|\b[Ll]essons? \d\d[a-z]?(?:(?:,| and|, and| to) \d\d[a-z]?\b)*"
     source[0] = re.sub(mentions, link_each, source[0], flags=re.MULTILINE)
 
 
