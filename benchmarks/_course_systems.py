@@ -39,8 +39,9 @@ class Moodle:
     def sheet(self, students: list[Student]) -> bytes:
         header = "Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed"
         header += ",Last modified (submission),Last modified (grade),Feedback comments"
+        status = "Submitted for grading", "Submitted for grading - 3 days 2 hours late"
         rows = [
-            [f"Participant {900 + s.number}", s.name, s.email, "Submitted", s.in_sheet, "100.00", "Yes"]
+            [f"Participant {900 + s.number}", s.name, s.email, status[s.late], s.in_sheet, "100.00", "Yes"]
             for s in students
         ]
         return _csv([header.split(","), *([*row, "-", "-", ""] for row in rows)])
@@ -92,10 +93,9 @@ class Canvas:
     def import_grades(self, path: Path) -> dict[int, str]:
         header, *rows = _rows(path)
         assert "Student" in header[0] and "ID" in header[1] and "Section" in header[3]
-        (grade,) = [place for place, title in enumerate(header) if title.endswith("(72)")]
+        assert header[4:] == ["Assignment 2: Backprop (72)"]  # Canvas imports every column.
         rows = [row for row in rows if "Points Possible" not in row[0] and set(row) - {"", "Manual Posting"}]
-        assert all(row[4] == "17.00" for row in rows)
-        return {int(row[1]) - 4000: row[grade] for row in rows}
+        return {int(row[1]) - 4000: row[4] for row in rows}
 
     def import_feedback(self, path: Path, students: list[Student]) -> dict[int, bytes]:
         pages, by_id = {}, {self.folder(student): student for student in students}

@@ -37,10 +37,10 @@ def _check(system: Moodle | Canvas, course: Path, students: list[Student], marke
     rows = {row["student"]: row for row in listed}
     grades = system.import_grades(course / "upload/a2_backprop.csv")
     pages = system.import_feedback(course / "upload/a2_backprop_feedback.zip", students)
-    assert len(listed) == len(grades) == len(students)
+    assert len(listed) == len(students)
     for student in students:
         folder = "renamed" if marked and student is students[0] else system.folder(student)
-        row, late = rows[folder], student.late and isinstance(system, Canvas)
+        row, late = rows[folder], student.late
         score = (
             None
             if student.automatic is None
@@ -50,8 +50,8 @@ def _check(system: Moodle | Canvas, course: Path, students: list[Student], marke
         assert row["score"] == ("" if score is None else f"{score:g}"), row
         assert ("late" if late else student.status) in row["status"], row
         assert ("same code" in row["status"]) == ("same code" in student.status), row
-        assert grades[student.number] == (
-            f"{(score or 0) / 20 * system.maximum:.2f}" if ready else student.in_sheet
+        assert grades.get(student.number) == (
+            f"{(score or 0) / 20 * system.maximum:.2f}" if ready else None
         ), row
         assert (student.number in pages) == ready, row
         if ready:

@@ -4,6 +4,8 @@ Course folders call two public names: `configure` in nbgrader_config.py, and `sp
 """
 
 import argparse
+import sqlite3
+from contextlib import closing
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -15,7 +17,7 @@ __all__ = ["configure", "split_table"]
 
 
 def configure(config: Any) -> None:
-    """Make nbgrader's own commands treat warnings, deleted tests and hidden tests as `nnlib grade` does.
+    """Make nbgrader's own commands keep secrets, confine code and treat warnings as nnlib's do.
 
     Parameters
     ----------
@@ -34,6 +36,19 @@ def configure(config: Any) -> None:
     # nbgrader fails a test that writes anything to stderr, such as numpy's warning of an overflow.
     config.IgnorePattern.enabled = True
     config.IgnorePattern.pattern = "(?s)."
+    config.ExportPlugin.to = "nbgrader_grades.csv"
+    config.TagRemovePreprocessor.update(enabled=True, remove_cell_tags={"source-only"})
+    config.CourseDirectory.ignore = [".*", "*~", "*.pyc", "__pycache__", "feedback"]
+    config.BaseConverter.pre_convert_hook = "nnteach._migrate.before_nbgrader_copies"
+    config.Autograde.autograde_preprocessors = [
+        "nnteach._scoring.RunConfined",
+        "nbgrader.preprocessors.IgnorePattern",
+        "nbconvert.preprocessors.ClearMetadataPreprocessor",
+        "nbgrader.preprocessors.LimitOutput",
+        "nbgrader.preprocessors.SaveAutoGrades",
+        "nbgrader.preprocessors.AssignLatePenalties",
+        "nbgrader.preprocessors.CheckCellMetadata",
+    ]
     config.GenerateFeedback.preprocessors = [
         "nbgrader.preprocessors.GetGrades",
         "nnteach._hidden_tests.HideTests",
@@ -84,16 +99,28 @@ def add_commands(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser
         "grade",
         help="grade what the students handed in",
         description="Grade DIR/submitted/<student>/<assignment>, and write DIR/feedback and DIR/grades.csv. "
-        "This runs the students' code with your rights.",
+        "Each notebook runs in a sandbox.",
     )
     grade.add_argument("folder", metavar="DIR", type=Path, help="a course folder made by `nnlib assign`")
     grade.add_argument(
         "--timeout", metavar="SECONDS", type=int, default=30, help="the time limit for one cell (default: 30)"
     )
+    grade.add_argument("--memory", metavar="MB", type=int, default=2000, help="per notebook (default: 2000)")
+    grade.add_argument("--unconfined", action="store_true", help="agree to go on where there is no sandbox")
     grade.add_argument("--force", action="store_true", help="run unchanged submissions again too")
     grade.set_defaults(run=partial(_run, "grade"))
 
 
 def _run(command: str, args: argparse.Namespace) -> None:
     options = {name: value for name, value in vars(args).items() if name != "run"}
-    getattr(import_module(f"nnteach._{command}"), command)(**options)
+    # The system frees a database's lock however its holder ends, so none is ever left behind.
+    file = args.folder / ".nnlib.lock" if (args.folder / "source").is_dir() else ":memory:"
+    with closing(sqlite3.connect(file, timeout=0)) as lock:
+        try:
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError:
+            raise ValueError(f"another nnlib command is at work in {args.folder}. Let it finish.") from None
+        try:
+            getattr(import_module(f"nnteach._{command}"), command)(**options)
+        except KeyboardInterrupt:
+            raise ValueError("stopped. What was finished is saved: run the command again to go on.") from None

@@ -11,9 +11,10 @@ from nbgrader.preprocessors import SaveCells
 
 from nnlib.cli.first_cell import put_first_cell
 from nnteach._assignments import SOURCE_ONLY, grade_id, read_source
-from nnteach._course import CONFIG_FILE, Course, entries, files_under, write_file
-from nnteach._project import PROJECT_FILE, split_project
-from nnteach._repair import STAMP
+from nnteach._course import CONFIG_FILE, Course, entries, write_file
+from nnteach._migrate import open_course
+from nnteach._project import HELD_OUT_FILE, PROJECT_FILE, TRAIN_FILE, split_project, split_request
+from nnteach._restore_cells import STAMP
 
 _CONFIG = """\
 # Settings for nbgrader's commands, run from this folder, and for `nnlib assign` and `nnlib grade`.
@@ -32,13 +33,13 @@ _MARKER = re.compile(r"^[ \t]*[#=]+[ \t]*(begin|end)[ _-]*(hid|sol|mark).*", re.
 def assign(folder: Path, install_from: str | None = None) -> None:
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file. Name a folder for the course, new or old.")
-    course = Course(folder)
+    if not (folder / CONFIG_FILE).exists():
+        write_file(folder / CONFIG_FILE, _CONFIG.encode())
+    course = open_course(folder)
     if install_from is not None:
         put_first_cell(nbformat.v4.new_notebook(), install_from or None)  # Refuses a bad address.
         course.memory["install_from"] = install_from
     course.submitted.mkdir(parents=True, exist_ok=True)
-    if not (course.root / CONFIG_FILE).exists():
-        write_file(course.root / CONFIG_FILE, _CONFIG.encode())
     _copy_sources(course)
 
     problems = []
@@ -50,6 +51,9 @@ def assign(folder: Path, install_from: str | None = None) -> None:
                 raise ValueError(f"an assignment needs a folder. Move it into {source.with_suffix('')}.")
         except ValueError as error:
             problems.append(f"{source} was not released: {error}")
+    for path in course.release.glob("*"):
+        if not (course.source / path.name).is_dir():
+            _clear(course, [path, *path.rglob("*")])
     if problems:
         raise ValueError("\n".join(problems))
     print(f"Hand out the folders in {course.release}.")
@@ -64,8 +68,9 @@ def _copy_sources(course: Course) -> None:
             print(f"{original.stem}: left out, as you removed it. To get it back, make the folder {folder}.")
         elif not any(path.suffix == ".ipynb" for path in entries(folder)):
             write_file(folder / original.name, original.read_bytes())
-            if original.with_suffix(".toml").exists() and not (folder / PROJECT_FILE).exists():
-                write_file(folder / PROJECT_FILE, original.with_suffix(".toml").read_bytes())
+            settings = course.private / original.stem / PROJECT_FILE
+            if original.with_suffix(".toml").exists() and not settings.exists():
+                write_file(settings, original.with_suffix(".toml").read_bytes())
         if not copied_before:
             course.memory["copied"].append(original.stem)
     course.remember()
@@ -81,8 +86,10 @@ def _release(course: Course, folder: Path) -> None:
     # A rehearsal, so that a faulty source changes neither the gradebook nor the last release.
     for path, source in sources.items():
         _student_version(course, [step for step in steps if step is not SaveCells], source, path)
-    if (folder / PROJECT_FILE).exists():
+    if (course.private / folder.name / PROJECT_FILE).exists():
         _split(course, folder)
+    elif (folder / TRAIN_FILE).exists() and HELD_OUT_FILE in str(sources):
+        raise ValueError(f"it is a project, and needs its {PROJECT_FILE} in {course.private / folder.name}.")
     _register(course, folder.name, {path.stem for path in sources})
 
     files = course.supporting_files(folder.name)
@@ -90,9 +97,7 @@ def _release(course: Course, folder: Path) -> None:
         notebook = _student_version(course, steps, source, path)
         files[Path(path.name)] = f"{nbformat.writes(notebook)}\n".encode()
     release = course.release / folder.name
-    for path in files_under(release):
-        if path.relative_to(release) not in files:
-            course.replace(path, None)
+    _clear(course, [path for path in release.rglob("*") if path.relative_to(release) not in files])
     for name, data in files.items():
         course.replace(release / name, data)
     with course.gradebook() as gradebook:
@@ -100,10 +105,27 @@ def _release(course: Course, folder: Path) -> None:
     print(f"{folder.name}: {marks:g} marks; released {', '.join(sorted(map(str, files)))}")
 
 
+def _clear(course: Course, paths: list[Path]) -> None:
+    """Take these files out of release/, and those of these folders that are then empty."""
+    for path in sorted(paths, reverse=True):
+        if path.is_file():
+            course.replace(path, None)
+        elif not any(path.iterdir()):
+            path.rmdir()
+
+
 def _split(course: Course, folder: Path) -> None:
-    files, report = split_project(folder)
+    private = course.private / folder.name
+    paths, request = [folder / TRAIN_FILE, private / HELD_OUT_FILE], split_request(private)
     with course.gradebook() as gradebook:
         graded = any(entry.name == folder.name and entry.num_submissions for entry in gradebook.assignments)
+    # A split outlasts the release that made it: a later one may read the table otherwise, or not have it.
+    if all(map(Path.exists, paths)) and (graded or request.startswith("nnlib:pulsars.csv")):
+        course.memory["splits"].setdefault(folder.name, request)
+    if all(map(Path.exists, paths)) and course.memory["splits"].get(folder.name) == request:
+        return print(f"{folder.name}: keeps the split that it has")
+    sides, report = split_project(private)
+    files = dict(zip(paths, sides))
     if graded and any(path.exists() and path.read_bytes() != data for path, data in files.items()):
         raise ValueError(
             "it has been graded with another split. Undo the change to the table or to "
@@ -111,6 +133,7 @@ def _split(course: Course, folder: Path) -> None:
         )
     for path, data in files.items():
         course.replace(path, data)
+    course.memory["splits"][folder.name] = request
     print(f"{folder.name}: {report}")
 
 

@@ -10,7 +10,7 @@ from nbformat import NotebookNode, v4
 from nbgrader import api, utils
 
 from nnteach._course import Course, digest, entries
-from nnteach._project import HELD_OUT_FILE
+from nnteach._project import HELD_OUT_FILE, PROJECT_FILE
 
 SOURCE_ONLY = "source-only"  # the tag of a cell that the student version leaves out
 
@@ -58,6 +58,7 @@ class Assignment:
     max_score: float
     handouts: list[Handout]
     files: dict[Path, bytes]
+    held_out: bytes  # a project's rows, with their labels
     fingerprint: str  # changes with anything of the instructor's that could change a mark
     edited: bool  # whether the source's tests or marks have changed since they were released
 
@@ -73,8 +74,8 @@ def released(course: Course) -> list[Assignment]:
 def _assignment(course: Course, entry: api.Assignment) -> Assignment:
     handouts, edited = [], False
     files = course.supporting_files(entry.name)
-    if (held_out := course.source / entry.name / HELD_OUT_FILE).exists():
-        files[Path(HELD_OUT_FILE)] = held_out.read_bytes()
+    is_project = (course.private / entry.name / PROJECT_FILE).exists()
+    held_out = (course.private / entry.name / HELD_OUT_FILE).read_bytes() if is_project else b""
     facts: list[object] = [str(entry.duedate), [(str(name), digest(data)) for name, data in files.items()]]
     for notebook in sorted(entry.notebooks, key=lambda notebook: notebook.name):
         marks = {cell.name: cell.max_score for cell in [*notebook.grade_cells, *notebook.task_cells]}
@@ -90,8 +91,8 @@ def _assignment(course: Course, entry: api.Assignment) -> Assignment:
         )
         facts += [notebook.name, full_text, marks]
         edited |= _differs(source.cells, full_text, marks)
-    fingerprint = digest(json.dumps(facts, sort_keys=True).encode())
-    return Assignment(entry.name, entry.max_score, handouts, files, fingerprint, edited)
+    fingerprint = digest(json.dumps(facts, sort_keys=True).encode() + held_out)
+    return Assignment(entry.name, entry.max_score, handouts, files, held_out, fingerprint, edited)
 
 
 def _differs(cells: list[NotebookNode], full_text: dict[str, str], marks: dict[str, float]) -> bool:

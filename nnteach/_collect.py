@@ -9,8 +9,9 @@ from typing import Any
 
 from nnteach._assignments import Assignment, released
 from nnteach._course import Course, digest, entries, files_under, read_text, write_file
-from nnteach._repair import read_notebook
+from nnteach._migrate import open_course
 from nnteach._report import listing
+from nnteach._restore_cells import read_notebook
 from nnteach._roster import Roster, read_roster, write_roster
 from nnteach._sheets import CANVAS, HandedIn, Sheet
 from nnteach._submissions import EARLIER, best_matches, is_notebook, original_name
@@ -33,7 +34,7 @@ def read_collection(course: Course, assignment: str) -> dict[str, Any]:
 
 
 def collect(folder: Path, assignment: str, download: Path, sheet: Path, column: str | None = None) -> None:
-    course = Course.existing(folder)
+    course = open_course(folder)
     assignments = released(course)
     if assignment not in (names := [a.name for a in assignments]):
         raise ValueError(f"{assignment} is not one of this course's assignments: {names}.")
@@ -51,8 +52,9 @@ def collect(folder: Path, assignment: str, download: Path, sheet: Path, column: 
         _check_download(archive, work, assignment, assignments, table.system)
         records = _enrol(table, collection["students"], roster)
         write_roster(course, roster)
-        outcomes = defaultdict(list)
+        roster, outcomes, unfinished = read_roster(course), defaultdict(list), table.unfinished(work)
         for number, record in records.items():
+            record["unfinished"] = unfinished.get(number)
             name, place = roster[record["id"]]
             _follow_roster(course, assignment, record, place)
             outcome = _file_work(archive, work.get(number, []), course.submitted / place / assignment, record)

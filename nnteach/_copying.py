@@ -9,7 +9,7 @@ from nbgrader import utils
 
 from nnteach._assignments import Assignment, read_source
 from nnteach._marks import Result
-from nnteach._names import parse
+from nnteach._name_clashes import parse
 
 # Short right answers look alike, so a match needs several pieces of some size, and nearly all of the work.
 _FEWEST_PIECES, _FEWEST_NODES, _SHARE = 3, 250, 0.9

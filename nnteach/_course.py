@@ -5,8 +5,9 @@ import json
 import logging
 import shutil
 import stat
-from collections.abc import Iterable
-from contextlib import chdir
+import threading
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +20,12 @@ from traitlets import import_item
 from traitlets.config import Config, PyFileConfigLoader
 
 from nnteach import configure
-from nnteach._project import PROJECT_FILE, TRAIN_FILE
 
 CONFIG_FILE = "nbgrader_config.py"
 _STRAY = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 
 # nbgrader logs every repair and every time limit. The status column says the same, once.
-_QUIET = logging.Logger(__name__, logging.CRITICAL)
+QUIET = logging.Logger(__name__, logging.CRITICAL)
 
 # To stamp a new gradebook, nbgrader runs the program `alembic`, which is not on the PATH unless the virtual
 # environment has been activated. The library behind that program gives the same answer.
@@ -65,6 +65,13 @@ def write_file(path: Path, data: bytes) -> None:
     path.write_bytes(data)
 
 
+def keep(root: Path, path: Path) -> Path:
+    """Copy a file to kept/, before it is replaced."""
+    kept = root / "kept" / f"{path.stem.lstrip('.')}-{digest(path.read_bytes())[:8]}{path.suffix}"
+    write_file(kept, path.read_bytes())
+    return kept
+
+
 def read_text(path: Path) -> str:
     try:
         return path.read_bytes().decode()
@@ -80,7 +87,7 @@ class Course:
         self.root = folder.resolve()
         self.config = self._read_config()
         self.config.CourseDirectory.root = str(self.root)
-        self.layout = layout = CourseDirectory(config=self.config, log=_QUIET)
+        self.layout = layout = CourseDirectory(config=self.config, log=QUIET)
         if layout.directory_structure != CourseDirectory().directory_structure:
             raise ValueError(
                 f"nnlib needs nbgrader's usual layout. Take directory_structure out of {CONFIG_FILE}."
@@ -90,24 +97,19 @@ class Course:
         self.submitted = self.root / layout.submitted_directory
         self.autograded = self.root / layout.autograded_directory
         self.feedback = self.root / layout.feedback_directory
+        self.private = self.root / "private"
+        self.megabytes = 2000  # of memory for one notebook
+        self.turn = threading.Lock()  # Notebooks run side by side. All else here is for one thread at a time.
         self._db_url = self.config.CourseDirectory.get("db_url") or URL.create(
             "sqlite", database=str(self.root / "gradebook.db")
         )
         self._memory_file = self.root / ".nnlib.json"
-        self.memory: dict[str, Any] = {"copied": [], "written": {}, "graded": {}}
+        self.memory: dict[str, Any] = {"copied": [], "written": {}, "graded": {}, "splits": {}}
         if self._memory_file.exists():
             try:
                 self.memory |= json.loads(self._memory_file.read_bytes())
             except (ValueError, TypeError):
                 raise ValueError(f"{self._memory_file} is damaged. Delete it: it holds no marks.") from None
-
-    @classmethod
-    def existing(cls, folder: Path) -> "Course":
-        if not (course := cls(folder)).source.is_dir():
-            raise ValueError(
-                f"{folder} is not a course folder. Make one with `nnlib assign`, or check the path."
-            )
-        return course
 
     def _read_config(self) -> Config:
         config = Config()
@@ -119,6 +121,14 @@ class Course:
                 raise ValueError(f"{self.root / CONFIG_FILE} fails with {error!r}. Correct it.") from error
         return config
 
+    @contextmanager
+    def out_of_turn(self) -> Iterator[None]:
+        self.turn.release()
+        try:
+            yield
+        finally:
+            self.turn.acquire()
+
     def gradebook(self) -> api.Gradebook:
         return api.Gradebook(self._db_url, self.layout.course_id)
 
@@ -129,27 +139,20 @@ class Course:
         return [import_item(step) if isinstance(step, str) else step for step in steps]
 
     def apply(
-        self, steps: Iterable[type], notebook: NotebookNode, path: Path, student: str = ".", **extras: Any
+        self, steps: list[type], notebook: NotebookNode, path: Path, student: str = "."
     ) -> NotebookNode:
-        """Put a notebook through the steps. `path` is <assignment>/<notebook>.ipynb, where its code runs."""
+        """Put a notebook through the steps. `path` ends in <assignment>/<notebook>.ipynb."""
         names = {"assignment": path.parent.name, "notebook": path.stem, "student": student}
         resources = {"nbgrader": {**names, "db_url": self._db_url}, "metadata": {"path": str(path.parent)}}
-        resources |= extras
         # Paths in nbgrader's settings start at the course folder.
         with chdir(self.root):
             for step in steps:
-                notebook, resources = step(config=self.config, log=_QUIET)(notebook, resources)
+                notebook, resources = step(config=self.config, log=QUIET)(notebook, resources)
         return notebook
 
     def supporting_files(self, assignment: str) -> dict[Path, bytes]:
         """What a source folder holds beside its notebooks, such as data, by relative path."""
         folder = self.source / assignment
-        if (folder / PROJECT_FILE).exists():  # Any other file there might hold the rows that are held out.
-            return (
-                {Path(TRAIN_FILE): (folder / TRAIN_FILE).read_bytes()}
-                if (folder / TRAIN_FILE).exists()
-                else {}
-            )
         return {
             path.relative_to(folder): path.read_bytes()
             for path in files_under(folder)
@@ -169,9 +172,7 @@ class Course:
         name = path.as_posix().removeprefix(self.root.as_posix() + "/")
         old = path.read_bytes() if path.exists() else None
         if old is not None and old != data and digest(old) != self.memory["written"].get(name):
-            kept = self.root / "kept" / f"{path.stem}-{digest(old)[:8]}{path.suffix}"
-            write_file(kept, old)
-            print(f"{name} was changed since nnlib wrote it. That version is now {kept}.")
+            print(f"{name} is not as nnlib wrote it. That version is now {keep(self.root, path)}.")
         if data is None:
             path.unlink()
         else:

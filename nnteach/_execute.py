@@ -1,7 +1,10 @@
 """Running a student's notebook to its end, whatever its cells do."""
 
-import os
+import sys
+import threading
+from pathlib import Path
 from subprocess import DEVNULL
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
@@ -10,11 +13,14 @@ from nbformat import NotebookNode, v4
 from nbgrader import utils
 from nbgrader.preprocessors import Execute
 
-from nnteach._names import SUFFIX, separate_names
+from nnteach import _sandbox
+from nnteach._course import QUIET, Course, files_under, write_file
+from nnteach._name_clashes import SUFFIX, separate_names
 
 _RESTARTS = 8
 _TEXT_LIMIT = 10_000  # characters printed by a cell
 _DISPLAY_LIMIT = 2_000_000  # characters of a cell's pictures and tables
+_KEPT = {".png", ".jpg", ".jpeg", ".svg", ".gif", ".json"}
 
 TIMEOUT, CRASH, NOT_RUN = "CellTimeoutError", "DeadKernelError", "NotRun"
 # Errors that say more about the run than about the student's understanding.
@@ -42,55 +48,102 @@ def troubles_of(notebook: NotebookNode) -> list[str]:
     return [trouble for error, trouble in TROUBLES.items() if error in errors]
 
 
-def _error(name: str, message: str) -> NotebookNode:
+def error_output(name: str, message: str) -> NotebookNode:
     return v4.new_output("error", ename=name, evalue=message, traceback=[f"{name}: {message}"])
 
 
-class ExecuteToTheEnd(Execute):
+def check_confinement(course: Course) -> None:
+    if (reason := _sandbox.obstacle(course.root)) and not course.memory.get("unconfined"):
+        raise ValueError(
+            f"nothing was run, because students' code cannot be confined here: {reason}. Unconfined, it can "
+            "read, change and send out whatever you can, the solutions and the gradebook included. Grade on "
+            "Linux (WSL 2 will do), or accept that for this course with `nnlib grade --unconfined`."
+        )
+    _sandbox.compile_libraries()
+
+
+def execute(
+    course: Course, notebook: NotebookNode, files: dict[Path, bytes], solution: list[str]
+) -> dict[Path, bytes]:
+    """Run a notebook in a fresh folder with these files. Returns the pictures and JSON that it leaves there."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        runner = _ExecuteToTheEnd(config=course.config, log=QUIET)
+        runner.course, runner.scratch = course, Path(name).resolve()
+        runner.environment, work = _sandbox.prepare(runner.scratch), runner.scratch / "work"
+        for path, data in files.items():
+            write_file(work / path, data)
+        threading.Thread(target=runner.watch_memory, args=[done := threading.Event()], daemon=True).start()
+        try:
+            runner.preprocess(notebook, {"metadata": {"path": str(work)}, "solution": solution})
+        finally:
+            done.set()
+        # Out here, a link would lead to what the code itself could not read.
+        made = [path for path in files_under(work) if path.suffix in _KEPT and not path.is_symlink()][:100]
+        return {path.relative_to(work): path.read_bytes() for path in made if path.stat().st_size < 1e7}
+
+
+class _ExecuteToTheEnd(Execute):
     """nbgrader's Execute, except that a cell which kills or jams the kernel costs only that cell: it is given
     an error, and the notebook starts again without it."""
+
+    course: Course
+    scratch: Path
+    environment: dict[str, str]
+    km: Any = None
+
+    def watch_memory(self, done: threading.Event) -> None:
+        while not done.wait(0.2):
+            pid = getattr(getattr(self.km, "provisioner", None), "pid", None)
+            if pid and _sandbox.kill_if_larger(pid, self.course.megabytes):
+                self._crash = error_output("MemoryError", f"this cell took over {self.course.megabytes} MB.")
 
     def preprocess(self, nb: NotebookNode, resources: Any = None, km: Any = None) -> tuple[NotebookNode, Any]:
         self.kernel_name, self.shutdown_kernel, self.record_timing = "python3", "immediate", False
         self.store_widget_state = False
         # IPython's own exit() ends the kernel a moment later, and the next cell would get the blame.
         self.extra_arguments = ["--InteractiveShellApp.exec_lines=from sys import exit, exit as quit"]
-        self._too_slow = _error(
+        self._too_slow = error_output(
             TIMEOUT, f"this cell ran for over {self.timeout} s. Look for an endless loop."
         )
         self._scripts = separate_names(nb.cells, resources["solution"])
         self._lost: dict[int, NotebookNode] = {}
         self._current: int | None = None
         for _ in range(_RESTARTS):
+            self._crash = error_output(
+                CRASH, "Python crashed in this cell, so the others were run without it."
+            )
             try:
                 return super().preprocess(nb, resources)
             except (DeadKernelError, CellTimeoutError) as error:
                 if self._current is None:
                     raise
-                crash = _error(CRASH, "Python crashed in this cell, so the others were run without it.")
-                self._lost[self._current] = crash if isinstance(error, DeadKernelError) else self._too_slow
+                self._lost[self._current] = (
+                    self._crash if isinstance(error, DeadKernelError) else self._too_slow
+                )
         # nbgrader gives full marks to a test with no error, even one that never ran.
         for index, cell in enumerate(nb.cells):
             if cell.cell_type == "code" and index >= (self._current or 0):
-                cell.outputs = [self._lost.get(index, _error(NOT_RUN, "Python crashed or hung too often."))]
+                cell.outputs = [
+                    self._lost.get(index, error_output(NOT_RUN, "Python crashed or hung too often."))
+                ]
         return nb, resources
 
     def create_kernel_manager(self) -> Any:
         manager = super().create_kernel_manager()
         # With no folders to search, python3 is this very Python, which is sure to have nnlib.
         manager.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+        manager.connection_file = str(self.scratch / "home/kernel.json")
+        if not _sandbox.obstacle(self.course.root):
+            # With no network the kernel talks through files, and a signal would reach only the sandbox.
+            manager.transport, manager.ip = "ipc", str(self.scratch / "home/kernel")
+            manager.kernel_spec.interrupt_mode = "message"
+            # In a sandbox, the kernel would take its first process for a sign that it had been orphaned.
+            words = _sandbox.confinement(self.scratch, self.course.root)
+            manager.kernel_spec.argv[:1] = [*words, "/usr/bin/env", "-u", "JPY_PARENT_PID", sys.executable]
         return manager
 
     def setup_kernel(self, **options: Any) -> Any:
-        # A forgotten `%pip install` must not change the instructor's Python in the middle of a batch.
-        environment = {
-            **os.environ,
-            "NBGRADER_EXECUTION": "autograde",
-            "NNLIB_ANSWERS": "off",
-            "PIP_NO_INDEX": "1",
-            "UV_OFFLINE": "1",
-        }
-        return super().setup_kernel(env=environment, stdout=DEVNULL, stderr=DEVNULL, **options)
+        return super().setup_kernel(env=self.environment, stdout=DEVNULL, stderr=DEVNULL, **options)
 
     def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> tuple[NotebookNode, Any]:
         if index not in self._scripts:
@@ -99,6 +152,8 @@ class ExecuteToTheEnd(Execute):
         start = _GO_ON_AFTER_ERRORS * (index == min(self._scripts))
         in_test = utils.is_grade(cell) and not utils.is_solution(cell)
         unseen = f"get_ipython().in_test = False\n{start}{before}get_ipython().in_test = {in_test}"
+        # nbgrader takes a test's first result for its mark, so no setting may add one, or hide or round it.
+        unseen += "\nget_ipython().ast_node_interactivity = 'last_expr'\n%precision %r" * in_test
         self.kc.execute(unseen, silent=True, stop_on_error=False)
         if index in self._lost:
             cell.outputs = [self._lost[index]]
@@ -109,6 +164,8 @@ class ExecuteToTheEnd(Execute):
             cell, resources = super().preprocess_cell(cell, resources, index)
         finally:
             cell.source = source
+        if in_test and any(output.output_type == "error" for output in cell.outputs):
+            cell.outputs = [output for output in cell.outputs if output.output_type != "execute_result"]
         if any(output.get("ename") == TIMEOUT for output in cell.get("outputs", [])):
             cell.outputs = [out for out in cell.outputs if out.output_type != "error"] + [self._too_slow]
             if utils.is_grade(cell):

@@ -12,7 +12,7 @@ from nnteach._course import Course, write_file
 from nnteach._hidden_tests import COLOUR_CODE, HideTests
 from nnteach._markdown import as_html, pictures_in
 from nnteach._marks import Result, gradebook_entry
-from nnteach._repair import QUOTED
+from nnteach._restore_cells import QUOTED
 from nnteach._submissions import RECEIPTS
 
 _TEMPLATE = jinja2.Template(
@@ -62,7 +62,7 @@ def _cells(
                 if cell.cell_type == "markdown"
                 else None,
                 "grade": grades.get(name),
-                "comment": as_html(comments.get(name) or "", {}, folder),
+                "comment": as_html(comments.get(name) or "", {}, folder, lines=True),
                 "printed": COLOUR_CODE.sub("", "".join(map(_text, outputs))),
                 "pictures": [
                     picture for output in outputs for picture in pictures_in(output.get("data", {}))

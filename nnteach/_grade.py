@@ -1,9 +1,12 @@
-"""`nnlib grade`: every submission in turn, then grades.csv."""
+"""`nnlib grade`: every submission, then grades.csv."""
 
 from collections import Counter
 from contextlib import suppress
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
+import psutil
+from joblib import cpu_count
 from sqlalchemy.exc import DatabaseError
 from tqdm import tqdm
 
@@ -11,18 +14,27 @@ from nnlib import _checks
 from nnteach._assignments import Assignment, released
 from nnteach._copying import flag_copies
 from nnteach._course import Course, entries
+from nnteach._execute import check_confinement
 from nnteach._feedback import write_feedback
 from nnteach._marks import ABSENT, Result, mark, read_result, withdraw
+from nnteach._migrate import open_course
 from nnteach._renames import follow_renames
 from nnteach._report import grades_csv, summary
+from nnteach._scoring import check_project
 from nnteach._submissions import StudentFolder, loose_name
-from nnteach._upload import late_students, write_upload
+from nnteach._upload import remarks, write_upload
 
 
-def grade(folder: Path, timeout: int = 30, force: bool = False) -> None:
+def grade(
+    folder: Path, timeout: int = 30, memory: int = 2000, force: bool = False, unconfined: bool = False
+) -> None:
     _checks.whole(timeout, "--timeout")
-    course = Course.existing(folder)
-    course.config.Execute.timeout = timeout
+    _checks.whole(memory, "--memory")
+    course = open_course(folder)
+    course.config.Execute.timeout, course.megabytes = timeout, memory
+    if unconfined:
+        course.memory["unconfined"] = True
+        course.remember()
     try:
         results = _grade_class(course, force)
     except DatabaseError as error:
@@ -67,15 +79,26 @@ def _grade_class(course: Course, force: bool) -> list[Result]:
             "release. Run `nnlib assign` to put the change into effect, then grade again."
         )
 
-    results, late = [], {a.name: late_students(course, a.name) for a in due}
-    for student, assignment in tqdm([(s, a) for s in students for a in due], "Grading", unit="submission"):
-        if student in folders and folders[student].holds(assignment):
-            results.append(
-                _grade_one(course, folders[student], assignment, force, student in late[assignment.name])
-            )
-        else:
-            results.append(_absent(course, student, assignment, folders.get(student)))
-    return results
+    for handout in (handout for assignment in due if assignment.held_out for handout in assignment.handouts):
+        check_project(handout)
+    check_confinement(course)
+    said = {assignment.name: remarks(course, assignment.name) for assignment in due}
+
+    def result_of(job: tuple[str, Assignment]) -> Result:
+        student, assignment = job
+        with course.turn:
+            if student in folders and folders[student].holds(assignment):
+                return _grade_one(course, folders[student], assignment, force, said[assignment.name][student])
+            return _absent(course, student, assignment, folders.get(student))
+
+    jobs = [(student, assignment) for student in students for assignment in due]
+    room = psutil.virtual_memory().available // (course.megabytes * 10**6)
+    with ThreadPool(max(1, min(cpu_count(only_physical_cores=True), room))) as pool:
+        try:
+            return list(tqdm(pool.imap(result_of, jobs), "Grading", len(jobs), unit="submission"))
+        except BaseException:
+            course.turn.acquire()  # It is never given back, so nothing is left half saved.
+            raise
 
 
 def _student_folders(course: Course, assignments: list[Assignment]) -> dict[str, StudentFolder]:
@@ -104,14 +127,14 @@ def _student_folders(course: Course, assignments: list[Assignment]) -> dict[str,
 
 
 def _grade_one(
-    course: Course, student_folder: StudentFolder, assignment: Assignment, force: bool, late: bool
+    course: Course, student_folder: StudentFolder, assignment: Assignment, force: bool, said: list[str]
 ) -> Result:
     student = student_folder.folder.name
     try:
         mark(course, student, assignment, student_folder.submission(assignment), force)
         with course.gradebook() as gradebook:
             result = read_result(course, gradebook, student, assignment)
-            result.troubles += ["late"] * (late and "late" not in result.troubles)
+            result.troubles += [remark for remark in said if remark not in result.troubles]
             write_feedback(course, gradebook, result)
         return result
     except DatabaseError:

@@ -7,7 +7,7 @@ from nbformat import NotebookNode, v4
 from nbgrader import utils
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, NbGraderPreprocessor
 
-from nnteach._execute import CRASH, NOT_RUN, TIMEOUT
+from nnteach._execute import CRASH, NOT_RUN, TIMEOUT, error_output
 
 # An assertion's first line is the test's word to the student. Other errors can quote a hidden case.
 _SAFE = {"AssertionError", "NameError", "NotImplementedError", TIMEOUT, CRASH, NOT_RUN}
@@ -78,4 +78,4 @@ def _message_only(
             message += (
                 "\nThe test could not use your answer. Check its name, its arguments and what it returns."
             )
-    return v4.new_output("error", ename=error.ename, evalue=message, traceback=[f"{error.ename}: {message}"])
+    return error_output(error.ename, message)

@@ -15,6 +15,7 @@ from matplotlib import mathtext, rc_context
 from nnteach._course import files_under
 
 _EMBEDDED = re.compile(r"data:image/[\w+]+;base64,[A-Za-z0-9+/=]+")
+_PRODUCT = r"(?<=[A-Za-z0-9)\]])\*+(?=[A-Za-z0-9(]|[.-]\d)"  # 2*x*y is not in italics
 _IMG_TAG = re.compile(r"""<img\b[^<>]*?\bsrc=["']([^"'<>]+)["'][^<>]*>""")
 
 
@@ -41,8 +42,16 @@ def _formula(_: Any, text: str) -> str:
     return f'<img class="formula" style="vertical-align: -{depth:g}pt" alt="{escape(text)}" src="{address}">'
 
 
-def as_html(text: str, attachments: dict[str, Any], folder: Path) -> Markup:
-    """`attachments` are the cell's own pictures, and `folder` holds the files that came with the notebook."""
+def _as_text(_: Any, match: re.Match[str], state: Any) -> int:
+    state.append_token({"type": "text", "raw": match[0]})
+    return match.end()
+
+
+def as_html(text: str, attachments: dict[str, Any], folder: Path, lines: bool = False) -> Markup:
+    """`attachments` are the cell's own pictures, and `folder` holds the files that came with the notebook.
+
+    With `lines`, every line break stays, as the writer of a comment expects.
+    """
 
     class Renderer(mistune.HTMLRenderer):
         def image(self, text: str, url: str, title: str | None = None) -> str:
@@ -56,7 +65,10 @@ def as_html(text: str, attachments: dict[str, Any], folder: Path) -> Markup:
             return f'<img alt="{alt}" src="{escape(found[0])}">'
 
     renderer = Renderer(escape=True)
-    markdown = mistune.create_markdown(renderer=renderer, plugins=["table", "strikethrough", "math"])
+    markdown = mistune.create_markdown(
+        hard_wrap=lines, renderer=renderer, plugins=["table", "strikethrough", "math"]
+    )
+    markdown.inline.register("product", _PRODUCT, _as_text, before="emphasis")
     renderer.register("inline_math", _formula)
     renderer.register("block_math", lambda _, text: f"<p>{_formula(_, text)}</p>")
     return Markup(markdown(_IMG_TAG.sub(r"![](<\1>)", text)))

@@ -14,12 +14,13 @@ from sqlalchemy.exc import SAWarning
 
 from nnteach._assignments import Assignment, grade_id, read_source
 from nnteach._course import Course, digest, remove_folder, write_file
-from nnteach._execute import TIMEOUT, TROUBLES, ExecuteToTheEnd, troubles_of
-from nnteach._repair import QUOTED
+from nnteach._execute import TIMEOUT, TROUBLES, troubles_of
+from nnteach._restore_cells import QUOTED
+from nnteach._scoring import RunConfined, run
 from nnteach._submissions import Submission
 
 AWAITING, ABSENT, OUTDATED = "awaiting hand mark", "not submitted", "changed since hand mark"
-_RULES = 2  # Raise this when the same work could get other marks, so that it is run again.
+_RULES = 3  # Raise this when the same work could get other marks, so that it is run again.
 
 
 @dataclass
@@ -64,45 +65,45 @@ def _record(course: Course, student: str, assignment: Assignment) -> dict[str, A
 
 
 def mark(course: Course, student: str, assignment: Assignment, submission: Submission, force: bool) -> None:
-    """Run a submission, unless nothing has changed that could change its marks."""
+    """Run a submission, unless nothing has changed that could change its marks. The caller has the turn."""
     record, folder = _record(course, student, assignment), course.autograded / student / assignment.name
     with course.gradebook() as gradebook:
         entry = gradebook_entry(gradebook, student, assignment)
         asked = f"{_RULES} {assignment.fingerprint} {submission.fingerprint()} {entry and entry.extension}"
         settled = {name for name, grade in _grades(entry).items() if not grade.needs_manual_grade}
         lost = any(grade.auto_score == 0 for grade in _grades(entry).values())
-    timeout = course.config.Execute.timeout
+    limits = {"timeout": course.config.Execute.timeout, "megabytes": course.megabytes}
     worth_retrying = (lost and TROUBLES["ModuleNotFoundError"] in record["troubles"]) or (
-        TROUBLES[TIMEOUT] in record["troubles"] and timeout != record["timeout"]
+        {TROUBLES[TIMEOUT], TROUBLES["MemoryError"]} & {*record["troubles"]} and record | limits != record
     )
     if entry and record["run"] == _run_id(asked, folder, submission) and not force and not worth_retrying:
         return
 
-    withdraw(course, student, assignment)
-    troubles, work = [], dict[str, str]()
-    if submission.versions:
-        troubles += _register(course, student, assignment, submission)
     steps = course.steps(Autograde, "sanitize_preprocessors", "autograde_preprocessors")
-    running, saving = [*steps[: steps.index(Execute)], ExecuteToTheEnd], steps[steps.index(Execute) + 1 :]
-    for handout in assignment.handouts:
+    place = next(place for place, step in enumerate(steps) if step in (Execute, RunConfined))
+    best = {}
+    for handout in (handout for handout in assignment.handouts if handout.name in submission.versions):
         path, runs = folder / f"{handout.name}.ipynb", []
-        for version in submission.versions.get(handout.name, []):
-            folder.mkdir(parents=True, exist_ok=True)
-            for name, data in (version.files | submission.receipts | assignment.files).items():
-                write_file(folder / name, data)
-            runs.append(
-                (course.apply(running, version.notebook, path, student, solution=handout.solution), version)
-            )
-        if runs:
-            graded, version = max(runs, key=lambda run: _automatic_score(run[0]))
-            work |= _work(handout.name, graded)
-            graded = course.apply(saving, graded, path, student)
-            write_file(path, nbformat.writes(graded).encode(errors="replace"))
-            suffix = f" in {handout.name}" if len(assignment.handouts) > 1 else ""
-            troubles += [trouble + suffix for trouble in version.troubles] + troubles_of(graded)
+        for version in submission.versions[handout.name]:
+            notebook = course.apply(steps[:place], version.notebook, path, student)
+            with course.out_of_turn():
+                pictures = run(course, assignment, handout, notebook, version.files)
+            runs.append((notebook, version.files | pictures, version.troubles))
+        best[path] = max(runs, key=lambda run: _automatic_score(run[0]))
+
+    withdraw(course, student, assignment)
+    troubles, work = _register(course, student, assignment, submission) if best else [], dict[str, str]()
+    for path, (notebook, files, found) in best.items():
+        for name, data in (files | submission.receipts | assignment.files).items():
+            write_file(folder / name, data)
+        work |= _work(path.stem, notebook)
+        graded = course.apply(steps[place + 1 :], notebook, path, student)
+        write_file(path, nbformat.writes(graded).encode(errors="replace"))
+        suffix = f" in {path.stem}" if len(assignment.handouts) > 1 else ""
+        troubles += [trouble + suffix for trouble in found] + troubles_of(graded)
     _review_hand_marks(course, student, assignment, work, settled)
     troubles = [*dict.fromkeys(troubles + submission.troubles)]
-    record.update(run=_run_id(asked, folder, submission), timeout=timeout, troubles=troubles)
+    record.update(limits, run=_run_id(asked, folder, submission), troubles=troubles)
     course.remember()
 
 
@@ -157,17 +158,24 @@ def _work(handout: str, notebook: NotebookNode) -> dict[str, str]:
 def _review_hand_marks(
     course: Course, student: str, assignment: Assignment, work: dict[str, str], settled: set[str]
 ) -> None:
-    """nbgrader asks for a second look at every hand mark after a run. Ask only where the work has changed."""
+    """nbgrader asks for a second look at every hand mark after a run. Ask only where the work has changed.
+
+    Formgrader saves a box only when its content changes, so there the old mark moves to the automatic one's
+    place. It still counts, and shows in grey, and the same number can be typed again.
+    """
     record = _record(course, student, assignment)
     with course.gradebook() as gradebook:
         for name, grade in _grades(gradebook_entry(gradebook, student, assignment)).items():
-            if grade.manual_score is None or name not in work:
-                record["outdated"].pop(name, None)
+            old = record["outdated"].pop(name, None)
             # A record from release 0.1 holds only the first part of the digest.
-            elif not work[name].startswith(record["work"].get(name, "")):
-                record["outdated"][name], grade.needs_manual_grade = grade.manual_score, True
-            elif name in settled:
-                record["outdated"].pop(name, None)
+            changed = name in work and not work[name].startswith(record["work"].get(name, ""))
+            if grade.manual_score is not None and (
+                changed or (name not in settled and old == grade.manual_score)
+            ):
+                old, grade.manual_score = grade.manual_score, None
+            if grade.manual_score is None and old is not None:
+                record["outdated"][name], grade.auto_score, grade.needs_manual_grade = old, old, True
+            elif grade.manual_score is not None and name in settled:
                 grade.needs_manual_grade = False
         gradebook.db.commit()
     record["work"] |= work
@@ -197,6 +205,6 @@ def read_result(course: Course, gradebook: api.Gradebook, student: str, assignme
             where = "/".join(dict.fromkeys([assignment.name, grade.notebook.name]))
             enough = grade.max_score / 2 if written else grade.max_score
             result.lost_marks[f"{where}, {grade.name}"] = grade.score < enough
-        outdated |= grade.needs_manual_grade and record["outdated"].get(name, "none") == grade.manual_score
+        outdated |= grade.needs_manual_grade and name in record["outdated"] and grade.manual_score is None
     result.troubles += [OUTDATED] * outdated
     return result

@@ -6,7 +6,7 @@ from nbgrader import api
 
 from nnteach._assignments import Assignment, read_source
 from nnteach._course import Course, remove_folder
-from nnteach._repair import own_work
+from nnteach._restore_cells import own_work
 from nnteach._roster import read_roster, write_roster
 from nnteach._submissions import StudentFolder
 

@@ -4,8 +4,11 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mode
+from unicodedata import normalize
 
 from nnteach._submissions import loose_name
 
@@ -45,8 +48,19 @@ def read_rows(text: str) -> tuple[list[list[str]], str]:
     return [row for row in rows if "".join(row).strip()], separator
 
 
-def _letters(text: str) -> set[str]:
-    return set(re.findall(r"[^\W\d_]+", text.casefold()))
+def _check_owner(path: Path, who: str, name: str, other_words: str = "") -> None:
+    """A group's file has the group's name, and a member's number (Canvas) or the group's own (Moodle)."""
+    words, spelt, more = (
+        re.findall(r"[^\W\d_]+", normalize("NFC", t).casefold()) for t in (name, who, other_words)
+    )
+    # Either may have a middle name that the other lacks.
+    if not re.fullmatch(f"({'|'.join(words + more)})+", "".join(spelt)) and not all(
+        w in "".join(spelt) for w in words
+    ):
+        raise ValueError(
+            f"nothing was collected: {path} has the number of {name}, under another name. Group work cannot "
+            "be collected. If the file is this student's own, export the sheet again, or correct the name in it."
+        )
 
 
 def _words(title: str) -> set[str]:
@@ -67,7 +81,7 @@ class Sheet:
         self.header, *body = self.rows or [[]]
         for row in body:
             row += [""] * (len(self.header) - len(row))
-        if self.header[:2] == ["Student", "ID"] or self.header[:3] == ["LastName", "FirstName", "ID"]:
+        if {"ID", "Section"} <= {*self.header} and self.header[0] in ("Student", "LastName"):
             self.system, place = CANVAS, self.header.index("ID")
             self._maxima = next((row for row in body if "Points Possible" in row[0]), [""] * len(self.header))
             self.students = {
@@ -136,25 +150,50 @@ class Sheet:
         """What a name in the download says, if it is that of a file from someone in this sheet."""
         if self.system == MOODLE and (match := _MOODLE_FILE.fullmatch(path.as_posix())):
             folder, number, kind, name = match.groups()
-            # A group's folder has the group's number, which some student may have too.
-            known = " ".join(self.students[number].row[:2]) if number in self.students else ""
-            if _letters(folder.split("_")[0]) & _letters(known):
-                return HandedIn(number, Path(name), f"{folder}/", online_text=kind != "file")
+            if student := self.students.get(number):
+                _check_owner(path, folder.rpartition(f"_{number}_")[0], student.name, student.row[0])
+                # Lateness is a length of time. An extension may stand in its place, and has a year.
+                late = bool(re.match(r"(?!.*\d{4}).*\d", "".join(self._status(student)[1:2])))
+                return HandedIn(number, Path(name), f"{folder}/", late, online_text=kind != "file")
         if self.system == CANVAS and (match := _CANVAS_FILE.fullmatch(path.as_posix())):
-            who, late, number, attachment, name = match.groups()
+            who, mark, number, attachment, name = match.groups()
             if number in self.students:
+                _check_owner(path, who, self.students[number].name)
                 # Canvas takes the first two fields of digits for the numbers, so the name must hold none.
                 reply = f"{''.join(filter(str.isalpha, who))}_{number}_{attachment}_"
-                return HandedIn(number, Path(name), reply, bool(late), int(attachment))
+                return HandedIn(number, Path(name), reply, bool(mark), int(attachment))
         return None
+
+    def _status(self, student: Student) -> list[str]:
+        """Moodle's words on a submission: its state, then others such as "3 days 2 hours late"."""
+        place = self.header.index("Status") if "Status" in self.header else self.column - 1
+        return student.row[place].strip().split(" - ")
+
+    def unfinished(self, with_files: Iterable[str]) -> dict[str, str]:
+        """Moodle's words for each student whose work is not handed in for good, by their number.
+
+        In a language other than English, the commonest state of those with files is taken for "Submitted".
+        """
+        states = {n: self._status(s)[0] for n, s in self.students.items() if self.system == MOODLE}
+        usual = mode(states.get(number) for number in with_files)
+        return {
+            number: state
+            for number, state in states.items()
+            if state.startswith(("Draft", "Reopened"))
+            or (state != usual and not state.startswith("Submitted"))
+        }
 
     def fill(self, student: Student, share: float) -> None:
         grade = f"{share * self.maximum:.2f}"
         student.row[self.column] = grade.replace(".", ",") if re.search(r",\d+$", self._maximum) else grade
 
-    def to_bytes(self) -> bytes:
-        file = io.StringIO()
+    def to_bytes(self, filled: list[Student]) -> bytes:
+        """The new grades alone. Any other row or grade would undo what was entered since the export."""
+        file, rows = io.StringIO(), [self.header, *(student.row for student in filled)]
+        if self.system == CANVAS:
+            rows.insert(1, self._maxima)
+            rows = [[*row[: self.header.index("Section") + 1], row[self.column]] for row in rows]
         # Canvas finds the separator for itself. Moodle takes commas unless it is told otherwise.
         separator = ";" if (self.system, self.separator) == (CANVAS, ";") else ","
-        csv.writer(file, delimiter=separator).writerows(self.rows)
+        csv.writer(file, delimiter=separator).writerows(rows)
         return file.getvalue().encode("utf-8-sig" if self.text.startswith("\ufeff") else "utf-8")

@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 
 from nnteach._assignments import Assignment, Handout
 from nnteach._course import digest, files_under
-from nnteach._repair import Version, quote_other_versions, read_notebook, recognised, repair_cells
+from nnteach._restore_cells import Version, quote_other_versions, read_notebook, recognised, repair_cells
 from nnteach._zips import entry_path, open_zip
 
 MEGABYTES = 100

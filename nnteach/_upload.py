@@ -11,11 +11,19 @@ from nnteach._report import listing
 from nnteach._roster import read_roster
 from nnteach._sheets import MOODLE, Sheet
 
+_ORDER = """Upload the sheet first, and then the ZIP. Once either is up, Moodle skips these rows of a sheet unless you tick
+"Allow updating records that have been modified more recently in Moodle than in the spreadsheet".
+"""
 
-def late_students(course: Course, assignment: str) -> set[str]:
-    """The folders of those whose work Canvas marked as late."""
-    records, roster = read_collection(course, assignment)["students"].values(), read_roster(course)
-    return {roster.get(r["id"], ("", r["folder"]))[1] for r in records if r.get("late")}
+
+def remarks(course: Course, assignment: str) -> defaultdict[str, list[str]]:
+    """What the course system says of each folder's work: that it is late, a draft or reopened."""
+    found, roster = defaultdict[str, list[str]](list), read_roster(course)
+    for record in read_collection(course, assignment)["students"].values():
+        said = found[roster.get(record["id"], ("", record["folder"]))[1]]
+        said += ["late"] * bool(record.get("late"))
+        said += [f"not final in Moodle ({record.get('unfinished')})"] * bool(record.get("unfinished"))
+    return found
 
 
 def write_upload(course: Course, assignment: str, results: dict[str, Result]) -> str:
@@ -23,7 +31,7 @@ def write_upload(course: Course, assignment: str, results: dict[str, Result]) ->
     collection, roster = read_collection(course, assignment), read_roster(course)
     if "sheet" not in collection:
         return ""
-    sheet, packed, filled, left_out = Sheet(collection["sheet"]), io.BytesIO(), 0, defaultdict(list)
+    sheet, packed, filled, left_out = Sheet(collection["sheet"]), io.BytesIO(), [], defaultdict(list)
     sheet.choose_column(collection["column"], assignment, [])
     with zipfile.ZipFile(packed, "w") as archive:
         for number, student in sheet.students.items():
@@ -36,13 +44,17 @@ def write_upload(course: Course, assignment: str, results: dict[str, Result]) ->
                 left_out["Already in the sheet, and kept"].append(f"{who}: {grade}{now}")
             elif result is None or result.score is None:
                 left_out["Left empty, with nothing to grade"].append(who)
+            elif record.get("unfinished"):
+                left_out["Left empty, as the work is not final in Moodle"].append(
+                    f"{who}: {record['unfinished']}"
+                )
             elif result.awaiting or OUTDATED in result.troubles:
                 left_out["Left empty until marked by hand"].append(who)
             elif result.share > 1 and sheet.system == MOODLE:
                 left_out["Left empty, as Moodle takes no grade above the maximum"].append(who)
             else:
                 sheet.fill(student, result.share)
-                filled += 1
+                filled.append(student)
                 if "reply" not in record:
                     left_out["No feedback in the ZIP, as their work came in no download"].append(who)
                 for handout in result.assignment.handouts if "reply" in record else []:
@@ -52,9 +64,10 @@ def write_upload(course: Course, assignment: str, results: dict[str, Result]) ->
                     archive.writestr(entry, page, zipfile.ZIP_DEFLATED)
     left_out["Graded, but not in the sheet"] = [name for name in results if results[name].score is not None]
     path = course.root / "upload" / f"{assignment}.csv"
-    course.replace(path, sheet.to_bytes())
+    course.replace(path, sheet.to_bytes(filled))
     course.replace(path.with_name(f"{assignment}_feedback.zip"), packed.getvalue())
     return (
-        f"\nFor {sheet.system}: {path} has {filled} new grades. Their feedback is in the ZIP beside it.\n"
+        f"\nFor {sheet.system}: {path} has {len(filled)} new grades. Their feedback is in the ZIP beside it.\n"
+        + _ORDER * (sheet.system == MOODLE)
         + "".join(listing(title, names) for title, names in left_out.items())
     )

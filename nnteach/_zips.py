@@ -46,6 +46,9 @@ def open_zip(file: Path | bytes, megabytes: float, encoding: str | None = None) 
 def safe_name(name: str) -> str:
     """A name for one file or folder that every system takes, and that leads nowhere else."""
     name = re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", name).strip(". ") or "_"
+    name = re.sub(
+        r"(?i)^(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$))", "_", name
+    )  # Windows keeps these for devices.
     return name.encode(errors="replace")[-200:].decode(errors="ignore")
 
 

@@ -87,11 +87,12 @@ def contents(folder):
 
 
 def hand_mark(course, score, student="student-1", comment="Say <b>why</b>."):
-    """What the marking page does."""
+    """What the marking page does. It saves a mark only if that differs from what its box holds."""
     from nbgrader import api
 
     with api.Gradebook(f"sqlite:///{course / 'gradebook.db'}") as gradebook:
         grade = gradebook.find_grade("why", "quiz", "quiz", student)
-        grade.manual_score, grade.needs_manual_grade = score, False
+        if grade.manual_score != score:
+            grade.manual_score, grade.needs_manual_grade = score, False
         gradebook.find_comment("why", "quiz", "quiz", student).manual_comment = comment
         gradebook.db.commit()

@@ -75,7 +75,9 @@ def test_each_form_of_moodles_download_is_filed_by_email_and_goes_back(course, n
     assert filed(course) == {"ann@example.org/quiz/quiz.ipynb": b"1"}
     assert result.out.endswith("Handed in nothing:\n  Bo Chen (bo@example.org)\n")
     sheet, pages, _ = upload(course, {"ann@example.org": 4})
-    assert sheet[0] == "\ufeff" and cells(sheet) == cells(MOODLE.replace("Submitted,,", "Submitted,80.00,"))
+    assert (
+        sheet[0] == "\ufeff" and cells(sheet) == cells(MOODLE.replace("Submitted,,", "Submitted,80.00,"))[:2]
+    )
     assert pages == {"Ann Lee_11_assignsubmission_file/feedback-quiz.html": "ann@example.org"}
 
 
@@ -110,22 +112,24 @@ def test_online_text_and_strangers_make_no_student(course):
 
 
 @pytest.mark.parametrize("separator", ",;")
-def test_canvas_is_filed_by_id_and_only_the_one_column_changes(course, separator):
+def test_canvas_is_filed_by_id_and_only_the_one_grade_goes_back(course, separator):
     from nnteach._course import Course
-    from nnteach._upload import late_students
+    from nnteach._upload import remarks
 
     text = CANVAS if separator == "," else CANVAS.replace(",", ";").replace("; ", ", ").replace(".00", ",00")
     assert (
-        collect(course, text, {"leeann_LATE_101_555_quiz_1_2_b.ipynb": b"1", "7_102_556_q.ipynb": b"2"}).code
+        collect(
+            course, text, {"leeann_LATE_101_555_quiz_1_2_b.ipynb": b"1", "chenbo_102_556_q.ipynb": b"2"}
+        ).code
         == 0
     )
     assert filed(course) == {"101/quiz/quiz_1_2_b.ipynb": b"1", "102/quiz/q.ipynb": b"2"}
-    assert late_students(Course(course), "quiz") == {"101"}
+    assert remarks(Course(course), "quiz") == {"101": ["late"], "102": []}
     sheet, pages, _ = upload(course, {"101": 3.25, "102": 5})
     expected = cells(text, separator)
     expected[3][5], expected[4][5] = ("32.50", "50.00") if separator == "," else ("32,50", "50,00")
-    assert cells(sheet, separator) == expected
-    assert pages == {"leeann_101_555_feedback-quiz.html": "101", "_102_556_feedback-quiz.html": "102"}
+    assert cells(sheet, separator) == [[*row[:4], row[5]] for row in expected[:1] + expected[2:]]
+    assert pages == {"leeann_101_555_feedback-quiz.html": "101", "chenbo_102_556_feedback-quiz.html": "102"}
 
 
 @pytest.mark.parametrize(
@@ -141,7 +145,7 @@ def test_a_grade_in_the_sheet_stays_and_an_unfinished_score_is_left_out(course, 
     text = CANVAS.replace("4.00,,", f"4.00,{grade},")
     collect(course, text, {"leeann_101_555_quiz.ipynb": b"1"})
     sheet, pages, said = upload(course, {"101": 3, "visitor": 1}, **details)
-    assert cells(sheet) == cells(text) and pages == {}
+    assert "Lee, Ann" not in sheet and pages == {}
     assert said.partition(title)[2].splitlines()[1].startswith("  Lee, Ann (101)")
     assert "not in the sheet:\n  visitor" in said
 
@@ -159,16 +163,16 @@ def test_a_grade_in_the_sheet_stays_and_an_unfinished_score_is_left_out(course, 
 )
 def test_the_column_is_chosen_only_where_it_is_clear(course, titles, options, chosen):
     result = collect(
-        course, CANVAS.replace("Essay (7),Quiz (8)", titles), {"a_101_5_q.ipynb": b"1"}, *options
+        course, CANVAS.replace("Essay (7),Quiz (8)", titles), {"leeann_101_5_q.ipynb": b"1"}, *options
     )
     assert repr(chosen) in result.out if chosen else "--column" in result.err
 
 
 def test_a_later_download_keeps_the_earlier_work_and_an_older_one_changes_nothing(course):
-    first = {"a_101_5_q.ipynb": b"1", "b_102_6_q.ipynb": b"2"}
+    first = {"leeann_101_5_q.ipynb": b"1", "chenbo_102_6_q.ipynb": b"2"}
     collect(course, CANVAS, first)
     assert "The work of 2 was collected before" in collect(course, CANVAS, first).out
-    result = collect(course, CANVAS, {"a_101_9_q-2.ipynb": b"4", "a_101_8_q-1.ipynb": b"3"})
+    result = collect(course, CANVAS, {"leeann_101_9_q-2.ipynb": b"4", "leeann_101_8_q-1.ipynb": b"3"})
     expected = {"earlier/1/q": b"1", "earlier/2/q-1": b"3", "q-2": b"4"}
     expected = {f"101/quiz/{name}.ipynb": data for name, data in expected.items()} | {
         "102/quiz/q.ipynb": b"2"
@@ -205,6 +209,71 @@ def test_the_roster_leads_work_to_a_folder_that_exists(course):
     assert "80.00" in upload(course, {"ann": 4})[0]
 
 
+@pytest.mark.parametrize("who", ["leeann", "annlee", "leeannmarie", "lee"])
+def test_a_name_in_another_order_or_with_a_middle_name_is_no_group(course, who):
+    assert collect(course, CANVAS, {f"{who}_101_5_q.ipynb": b"1"}).code == 0
+
+
+def test_a_folder_with_other_capitals_than_the_rosters_is_uploaded(course):
+    (course / "submitted/Ann@Example.org").mkdir()
+    assert "gives to nobody" not in collect(course, MOODLE, {ANN: b"1"}).out
+    assert filed(course) == {"Ann@Example.org/quiz/quiz.ipynb": b"1"}
+    assert ",80.00," in upload(course, {"Ann@Example.org": 4})[0]
+
+
+def test_a_name_that_windows_keeps_for_a_device_is_changed(course):
+    names = ["aux.py", "COM1", "nul/a.txt", "auxiliary.py"]
+    collect(course, MOODLE, {ANN.replace("quiz.ipynb", name): b"1" for name in names})
+    assert {name.partition("quiz/")[2] for name in filed(course)} == {
+        "_aux.py",
+        "_COM1",
+        "_nul/a.txt",
+        names[3],
+    }
+
+
+@pytest.mark.parametrize(
+    ("done", "late", "longer", "draft", "reopened"),
+    [
+        (
+            "Submitted for grading",
+            "3 days 2 hours late",
+            "Extension granted until: 5 May 2030",
+            "Draft (not submitted)",
+            "Reopened",
+        ),
+        ("Abgegeben", "3 Tage zu spät", "Verlängert bis: 5. Mai 2030", "Entwurf", "Erneut geöffnet"),
+    ],
+)
+def test_moodles_status_marks_late_work_and_holds_back_drafts_and_reopened_attempts(
+    course, done, late, longer, draft, reopened
+):
+    from nnteach._course import Course
+    from nnteach._upload import remarks
+
+    def download(states):
+        lines = [
+            f"Participant {n},{name},{state} - ,,10.00,-" for n, (name, state) in enumerate(states.items())
+        ]
+        files = {
+            f"{name}_{n}_assignsubmission_file/q.ipynb": b"1"
+            for n, name in enumerate(states)
+            if states[name] != reopened
+        }
+        assert collect(course, "\n".join(["ID,Name,Status,Grade,Maximum,Changed", *lines]), files).code == 0
+        sheet, _, said = upload(course, dict.fromkeys(states, 4))
+        return [row[1] for row in cells(sheet)[1:]], said
+
+    assert download(dict.fromkeys("ABCDE", done))[0] == [*"ABCDE"]
+    uploaded, said = download(
+        dict(zip("ABCDE", [done, f"{done} - {late}", f"{done} - {longer}", draft, reopened]))
+    )
+    assert uploaded == [*"ABC"] and f"not final in Moodle:\n  D (D): {draft}\n  E (E): {reopened}" in said
+    assert "Upload the sheet first" in said and "Allow updating records" in said
+    held = {name: [f"not final in Moodle ({state})"] for name, state in zip("DE", [draft, reopened])}
+    assert remarks(Course(course), "quiz") == {"A": [], "B": ["late"], "C": [], **held}
+
+
 def test_no_entry_is_written_outside_its_students_folder(course):
     start = "Ann Lee_11_assignsubmission_file"
     names = [f"{start}/../../../../a.txt", f"/{start}/b.txt", f"{start}/..\\..\\c.txt", f"{start}/C:/d.txt"]
@@ -227,6 +296,9 @@ SOUND = zipped({ANN: bytes(range(256)) * 4})
         (MOODLE, {ANN: b"0" * 20_000}, "holds over 0.01 MB"),
         (MOODLE.replace("Participant 1", "Participant 2"), SOUND, "from one assignment"),
         (MOODLE, {"Group 1_11_assignsubmission_file/q.ipynb": b"1"}, "Group work"),
+        (MOODLE, {"Team Lee_11_assignsubmission_file/q.ipynb": b"1"}, "Group work"),
+        (CANVAS, {"group1_101_7001_q.ipynb": b"1"}, "Group work"),
+        (CANVAS, {"leeann_101_5_q.ipynb": b"1", "robots_102_7001_q.ipynb": b"1"}, "Group work"),
         (CANVAS, SOUND, "from one assignment"),
         (CANVAS.replace("50.00", "0.00"), SOUND, "out of 0 points"),
         (MOODLE.replace("100.00", "Pass"), SOUND, "in points"),
@@ -234,7 +306,7 @@ SOUND = zipped({ANN: bytes(range(256)) * 4})
         ("", SOUND, "neither"),
         (GERMAN.encode("cp1252"), SOUND, "not UTF-8"),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_bad_input_is_refused_and_changes_nothing(course, monkeypatch, sheet, files, message):
     monkeypatch.setattr("nnteach._collect.MEGABYTES", 0.01)

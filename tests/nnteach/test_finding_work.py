@@ -154,6 +154,13 @@ def test_answers_that_share_all_but_one_longer_function_or_only_short_ones_are_n
     assert set(flags(*mixes, short, short)) == {""}
 
 
+def test_a_comment_keeps_its_line_breaks_and_its_products(tmp_path):
+    html = as_html("0.25*0.25*0.25 is *small*\n(a+b)*c**2*d, `x*y` and **bold**", {}, tmp_path, lines=True)
+    assert html == (
+        "<p>0.25*0.25*0.25 is <em>small</em><br />\n(a+b)*c**2*d, <code>x*y</code> and <strong>bold</strong></p>\n"
+    )
+
+
 def test_markdown_is_rendered_with_its_pictures_and_html_stays_text(tmp_path):
     (tmp_path / "my plot.png").write_bytes(b"one")
     text = """**Bold** <script>x()</script> $a_1 < b$ $\\unknown{<i>}$ [link](javascript:x())

@@ -73,6 +73,8 @@ EXPECTED = {
     "two-tries": ("3", "several notebooks (graded each, and the best is quiz/quiz (1).ipynb)"),
     "helper": ("3", "graded"),
     "raises": ("1", "graded"),
+    "above-stub": ("3", "answer cells unused; answer outside its cell"),
+    "added-import": ("3", "tests edited"),
     "zipped": ("", "no notebook; files not graded (quiz/quiz.zip)"),
     "absent": ("", "not submitted"),
 }
@@ -126,6 +128,11 @@ def troubled(empty, tmp_path_factory):
     hand_in(course, "rewritten", v4.new_notebook(cells=[v4.new_code_cell(RIGHT)]), "quiz.ipynb")
     hand_in(course, "two-tries", work(course, "def double(n): return 4"))
     hand_in(course, "two-tries", work(course), "quiz/quiz (1).ipynb")
+    notebook = read(course / "release/quiz/quiz.ipynb")
+    notebook.cells.insert(2, v4.new_code_cell(RIGHT))
+    hand_in(course, "above-stub", notebook)
+    given = f"import operator\n{cell(notebook, 'given').source}\nfour = 5\ntwo = four // 2"
+    hand_in(course, "added-import", work(course, "def double(n): return operator.mul(two, n)", given=given))
     off = "import os\nfour = len(os.environ['NNLIB_ANSWERS'].replace('off', 'no'))"
     hand_in(course, "helper", work(course, f"{off}\ndef double(n): return four * n"))
     hand_in(course, "raises", work(course, "def double(n):\n    return [0, 2, 4][n]"))
@@ -292,6 +299,10 @@ def test_hand_marks_and_comments_outlast_regrading_and_resubmission(course):
     assert grade_again(work(course, why="First.")) == ("4.5", "graded")
     assert grade_again(work(course, why="Second.")) == ("4.5", "changed since hand mark")
     assert "Say &lt;b&gt;why" in page(course, "student-1")
+    assert run("grade", course, "--force").code == 0
+    assert rows(course)["student-1"] == ("4.5", "changed since hand mark")
+    hand_mark(course, 1.5)
+    assert grade_again() == ("4.5", "graded")
     hand_mark(course, 2)
     assert grade_again() == ("5", "graded")
     shutil.rmtree(course / "submitted/student-1")
@@ -322,7 +333,28 @@ def test_a_course_folder_of_release_0_1_keeps_its_scores_hand_marks_and_comments
     for command in "grade", "assign", "grade":
         assert run(command, tmp_path).code == 0
         assert rows(tmp_path) == before
-    assert "Well <strong>put</strong>" in page(tmp_path, "marked") and not (tmp_path / "kept").exists()
+    assert "Well <strong>put</strong>" in page(tmp_path, "marked")
+    assert [path.name.partition("-")[0] for path in contents(tmp_path / "kept")] == ["nbgrader_config"]
+
+
+def test_a_students_display_settings_change_no_mark(course):
+    source = quiz()
+    cell(source, "visible").source = "double(0.5)\nassert double(2) == 4"
+    cell(source, "hidden").source = "double(0.75)"
+    save(course / "source/quiz/quiz.ipynb", source)
+    assert run("assign", course).code == 0
+    start = (
+        "from IPython.core.interactiveshell import InteractiveShell\nInteractiveShell.ast_node_interactivity"
+    )
+    hand_in(course, "all", work(course, f"{start} = 'all'\ndef double(n): return 1.0"))
+    hand_in(course, "none", work(course, f"{start} = 'none'\n{RIGHT}"))
+    hand_in(course, "rounds", work(course, f"%precision 0\n{RIGHT}"))
+    assert run("grade", course).code == 0
+    assert {name: row[0] for name, row in rows(course).items()} == {
+        "all": "1",
+        "none": "2.5",
+        "rounds": "2.5",
+    }
 
 
 def test_a_late_penalty_is_taken_off_the_score(course):

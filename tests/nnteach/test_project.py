@@ -42,14 +42,14 @@ def test_a_split_that_cannot_serve_is_refused(share, message):
 
 @pytest.mark.extra
 def test_assign_releases_the_training_rows_and_nothing_else(course):
-    source, release = course / "source/quiz", course / "release/quiz"
+    source, private, release = (course / name / "quiz" for name in ("source", "private", "release"))
     own_table(source / "mine.csv")
     (source / "project.toml").write_text('table = "mine.csv"\nlabel = "sort"')
-    assert "check its project.toml" in run("assign", course).err
-    (source / "project.toml").write_text('table = "mine.csv"\nlabel = "kind"\nignore = ["id"]')
+    assert "project.toml: " in run("assign", course).err
+    (private / "project.toml").write_text('table = "mine.csv"\nlabel = "kind"\nignore = ["id"]')
     assert run("assign", course).code == 0
     assert sorted(path.name for path in release.iterdir()) == ["quiz.ipynb", "train.csv"]
-    assert pd.read_csv(release / "train.csv").merge(pd.read_csv(source / ".held_out.csv")).empty
+    assert pd.read_csv(release / "train.csv").merge(pd.read_csv(private / ".held_out.csv")).empty
 
 
 def marks(space, **answers):

@@ -13,7 +13,7 @@ from nbformat import NotebookNode, from_dict, v4
 from nbgrader import utils
 
 from nnteach._assignments import Handout, grade_id
-from nnteach._names import parse
+from nnteach._name_clashes import names_set, parse
 
 _NEW_CELL = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell, "raw": v4.new_raw_cell}
 STAMP = "nnlib_assignment"  # the key in a student version's metadata that names its assignment
@@ -133,29 +133,60 @@ def repair_cells(path: Path, cells: list[NotebookNode], handout: Handout) -> Ver
             cell.source = ""  # The stub would replace a function that the student wrote further up.
     written = {name: deepcopy(result[chosen[name]]) for name in answered if _is_written(originals[name])}
     prose = [(result[place], added[place]) for place in added if _is_prose(cells[place])]
+    answers = {name for name, cell in originals.items() if utils.is_solution(cell)}
+    fixed = originals.keys() - answers
+    edited = [
+        n for n in sorted(fixed & chosen.keys()) if not _untouched(cells[chosen[n]], originals[n], handout)
+    ]
     _restore(result, originals, set(chosen))
     for cell, text in prose:
         for answer in _answers_near(cell, result, answered):
             _quote(answer, text, cell)
+    for name in edited:
+        _keep_additions(cells[chosen[name]].source, name, result, handout)
+    elsewhere = _set_stubs_aside(result, originals)
     for number, cell in enumerate(result):
         cell.id = f"cell-{number}"
 
-    answers = {name for name, cell in originals.items() if utils.is_solution(cell)}
-    fixed = originals.keys() - answers
     found = {
         "blank": bool(answers) and not answered and not added,
         "answer cells unused": bool(answers & chosen.keys()) and not answered and bool(added),
-        "tests edited": any(
-            not _untouched(cells[chosen[name]], originals[name], handout) for name in fixed & chosen.keys()
-        ),
+        "tests edited": bool(edited),
         "tests deleted": bool(fixed - chosen.keys()),
         "answer cell deleted": bool(answers - chosen.keys()),
         "answer cell duplicated": any(len(places.get(name, [])) > 1 for name in answers),
+        "answer outside its cell": elsewhere,
         "answer below its tests": _answer_follows_test(originals, chosen),
     }
     notebook = v4.new_notebook(metadata=deepcopy(handout.release.metadata))
     notebook.cells = result
     return Version(path, notebook, [trouble for trouble in found if found[trouble]], len(answered), written)
+
+
+def _keep_additions(source: str, name: str, cells: list[NotebookNode], handout: Handout) -> None:
+    """Our cell is put back. The imports and new names that the student added to it get a cell of their own."""
+    place = [grade_id(cell) for cell in cells].index(name)
+    ours = names_set([handout.full_text[name]]).keys()
+    lines = [
+        line
+        for line in map(ast.unparse, parse(source).body)
+        if names_set([line]).keys() - ours or "import *" in line
+    ]
+    if lines and cells[place].cell_type == "code":
+        cells.insert(place + (not utils.is_grade(cells[place])), v4.new_code_cell("\n".join(lines)))
+
+
+def _set_stubs_aside(cells: list[NotebookNode], originals: dict[str, NotebookNode]) -> bool:
+    """Rename each untouched stub whose function the student wrote in another cell. Says if there was one."""
+    own, found = [c for c in cells if c.cell_type == "code" and not utils.is_locked(c)], False
+    for cell in filter(utils.is_solution, own):
+        given = {ast.dump(node) for node in parse(originals[grade_id(cell) or ""].source).body}
+        for node in parse(cell.source).body:
+            name, code = getattr(node, "name", None), ast.dump(node)
+            stub = name and code in given and "NotImplementedError" in code
+            if stub and name in names_set(other.source for other in own if other is not cell):
+                cell.source, found = re.sub(rf"(?m)^(def|class) +{name}\b", r"\g<0>_stub", cell.source), True
+    return found
 
 
 def _new_text(cell: NotebookNode, handout: Handout) -> str:

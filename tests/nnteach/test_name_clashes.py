@@ -12,7 +12,7 @@ from nbformat import v4
 pytestmark = pytest.mark.extra
 pytest.importorskip("nbgrader", reason="grading needs nbgrader, from the extra `teach`")
 
-from nnteach._names import separate_names  # noqa: E402
+from nnteach._name_clashes import separate_names  # noqa: E402
 
 
 def run_cells(cells, solution):
