@@ -38,6 +38,7 @@ def configure(config: Any) -> None:
     config.IgnorePattern.pattern = "(?s)."
     config.ExportPlugin.to = "nbgrader_grades.csv"
     config.TagRemovePreprocessor.update(enabled=True, remove_cell_tags={"source-only"})
+    config.GenerateAssignment.preprocessors.append("nbconvert.preprocessors.TagRemovePreprocessor")
     config.CourseDirectory.ignore = [".*", "*~", "*.pyc", "__pycache__", "feedback"]
     config.BaseConverter.pre_convert_hook = "nnteach._migrate.before_nbgrader_copies"
     config.Autograde.autograde_preprocessors = [

@@ -65,7 +65,7 @@ def check_confinement(course: Course) -> None:
 def execute(
     course: Course, notebook: NotebookNode, files: dict[Path, bytes], solution: list[str]
 ) -> dict[Path, bytes]:
-    """Run a notebook in a fresh folder with these files. Returns the pictures and JSON that it leaves there."""
+    """Run a notebook in a fresh folder with these files. Returns the pictures and JSON that it leaves."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as name:
         runner = _ExecuteToTheEnd(config=course.config, log=QUIET)
         runner.course, runner.scratch = course, Path(name).resolve()

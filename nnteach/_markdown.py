@@ -43,7 +43,7 @@ def _formula(_: Any, text: str) -> str:
 
 
 def _as_text(_: Any, match: re.Match[str], state: Any) -> int:
-    state.append_token({"type": "text", "raw": match[0]})
+    state.append_token({"type": "inline_html", "raw": match[0]})  # The renderer shows that as it is.
     return match.end()
 
 

@@ -23,7 +23,7 @@ def open_course(folder: Path) -> Course:
 
 
 def before_nbgrader_copies(assignment: str, student: str, notebooks: list[str]) -> None:
-    """The notebooks are in source/<assignment>, or else in a folder such as submitted/<student>/<assignment>."""
+    """The notebooks are in source/<assignment>, or in a folder like submitted/<student>/<assignment>."""
     open_course(Path(notebooks[0]).resolve().parents[2 if student == "." else 3])
 
 
@@ -40,7 +40,7 @@ def _is_copy_of_source(path: Path, notebooks: list[Path]) -> bool:
 
 
 def _move_secrets(course: Course, source: Path) -> None:
-    """nbgrader copies all that lies beside a source to release/ and autograded/, and from there to feedback/."""
+    """nbgrader copies all that lies beside a source to release/, and by way of autograded/ to feedback/."""
     private, notebooks = course.private / source.name, list(source.glob("*.ipynb"))
     is_project = (source / PROJECT_FILE).exists() or (private / PROJECT_FILE).exists()
     for path in [*files_under(source), *source.glob(HELD_OUT_FILE)]:

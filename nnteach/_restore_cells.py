@@ -164,7 +164,7 @@ def repair_cells(path: Path, cells: list[NotebookNode], handout: Handout) -> Ver
 
 
 def _keep_additions(source: str, name: str, cells: list[NotebookNode], handout: Handout) -> None:
-    """Our cell is put back. The imports and new names that the student added to it get a cell of their own."""
+    """Our cell is put back. The imports and new names that the student added get a cell of their own."""
     place = [grade_id(cell) for cell in cells].index(name)
     ours = names_set([handout.full_text[name]]).keys()
     lines = [

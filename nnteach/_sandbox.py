@@ -93,7 +93,7 @@ def obstacle(course: Path) -> str:
 
 @cache
 def compile_libraries() -> None:
-    """Confined code cannot store bytecode, and uv installs none, so every kernel would compile these again."""
+    """Confined code cannot store bytecode, and uv installs none, so each kernel would compile these anew."""
     modules = "ipykernel.kernelapp, ipykernel.debugger, matplotlib_inline, sklearn.ensemble, nnlib.classifier"
     command = [sys.executable, "-P", "-c", f"import {modules}, nnlib.exercises, nnlib.plots"]
     subprocess.run(command, env=os.environ | {"PYTHONDONTWRITEBYTECODE": ""}, capture_output=True)

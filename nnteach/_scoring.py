@@ -61,8 +61,8 @@ def check_project(handout: Handout) -> None:
     )
     if missing := names_read(scoring) & absent:
         raise ValueError(
-            f"the cells of {handout.assignment} that score on {HELD_OUT_FILE} use {sorted(missing)}. They run "
-            "apart from the student's code, and get only final_predict and promise. Change them and assign."
+            f"the cells of {handout.assignment} that score on {HELD_OUT_FILE} use {sorted(missing)}. They "
+            "run apart from the student's code, with final_predict and promise alone. Change that."
         )
 
 

@@ -59,7 +59,7 @@ def _check_owner(path: Path, who: str, name: str, other_words: str = "") -> None
     ):
         raise ValueError(
             f"nothing was collected: {path} has the number of {name}, under another name. Group work cannot "
-            "be collected. If the file is this student's own, export the sheet again, or correct the name in it."
+            "be collected. If the file is theirs alone, export the sheet again, or correct the name in it."
         )
 
 
@@ -167,7 +167,7 @@ class Sheet:
     def _status(self, student: Student) -> list[str]:
         """Moodle's words on a submission: its state, then others such as "3 days 2 hours late"."""
         place = self.header.index("Status") if "Status" in self.header else self.column - 1
-        return student.row[place].strip().split(" - ")
+        return student.row[place].strip(" -").split(" - ")
 
     def unfinished(self, with_files: Iterable[str]) -> dict[str, str]:
         """Moodle's words for each student whose work is not handed in for good, by their number.

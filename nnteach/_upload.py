@@ -11,8 +11,8 @@ from nnteach._report import listing
 from nnteach._roster import read_roster
 from nnteach._sheets import MOODLE, Sheet
 
-_ORDER = """Upload the sheet first, and then the ZIP. Once either is up, Moodle skips these rows of a sheet unless you tick
-"Allow updating records that have been modified more recently in Moodle than in the spreadsheet".
+_ORDER = """Upload the sheet first, and then the ZIP. Once either is up, Moodle skips these rows unless you
+tick "Allow updating records that have been modified more recently in Moodle than in the spreadsheet".
 """
 
 
@@ -44,10 +44,8 @@ def write_upload(course: Course, assignment: str, results: dict[str, Result]) ->
                 left_out["Already in the sheet, and kept"].append(f"{who}: {grade}{now}")
             elif result is None or result.score is None:
                 left_out["Left empty, with nothing to grade"].append(who)
-            elif record.get("unfinished"):
-                left_out["Left empty, as the work is not final in Moodle"].append(
-                    f"{who}: {record['unfinished']}"
-                )
+            elif state := record.get("unfinished"):
+                left_out["Left empty, as the work is not final in Moodle"].append(f"{who}: {state}")
             elif result.awaiting or OUTDATED in result.troubles:
                 left_out["Left empty until marked by hand"].append(who)
             elif result.share > 1 and sheet.system == MOODLE:
@@ -67,7 +65,7 @@ def write_upload(course: Course, assignment: str, results: dict[str, Result]) ->
     course.replace(path, sheet.to_bytes(filled))
     course.replace(path.with_name(f"{assignment}_feedback.zip"), packed.getvalue())
     return (
-        f"\nFor {sheet.system}: {path} has {len(filled)} new grades. Their feedback is in the ZIP beside it.\n"
+        f"\nFor {sheet.system}: {path} has {len(filled)} new grades. The ZIP beside it has their feedback.\n"
         + _ORDER * (sheet.system == MOODLE)
         + "".join(listing(title, names) for title, names in left_out.items())
     )

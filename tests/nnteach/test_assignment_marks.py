@@ -3,6 +3,7 @@
 import contextlib
 import io
 import re
+import symtable
 from functools import cache
 from pathlib import Path
 
@@ -114,6 +115,15 @@ def test_no_bare_call_into_nnlib_earns_a_mark(task, tmp_path, monkeypatch):
     shortcuts += [lambda *_, **__: None, lambda *_, **__: 0, lambda first, *_, **__: first]
     for shortcut in filter(callable, shortcuts):
         assert all(attempt(task, shortcut).values()), shortcut
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_visible_test_overwrites_no_helper_of_the_students(name):
+    for key, cell in cells(name).items():
+        if key.endswith("_visible"):
+            symbols = symtable.symtable(cell.source, key, "exec").get_symbols()
+            names = {symbol.get_name() for symbol in symbols if symbol.is_local()}
+            assert names <= {f"test_{key.removesuffix('_visible')}", "final_predict"}
 
 
 # A task, a part of its solution, a likely slip in that part, and what the student is told.

@@ -65,7 +65,8 @@ def test_a_course_inside_a_folder_that_python_needs_is_hidden_too(course, monkey
 def test_a_saved_picture_comes_out_and_a_link_does_not(course):
     save(outside := course.parent / "outside.png", b"secret")
     notebook = work(course, why="![](saved.png) ![](link.png)")
-    code = f"import os, pathlib\npathlib.Path('saved.png').write_text('one')\nos.symlink({str(outside)!r}, 'link.png')"
+    code = "import os, pathlib\npathlib.Path('saved.png').write_text('one')"
+    code += f"\nos.symlink({str(outside)!r}, 'link.png')"
     notebook.cells.append(v4.new_code_cell(code))
     hand_in(course, "s", notebook)
     assert run("grade", course).code == 0

@@ -155,9 +155,9 @@ def test_answers_that_share_all_but_one_longer_function_or_only_short_ones_are_n
 
 
 def test_a_comment_keeps_its_line_breaks_and_its_products(tmp_path):
-    html = as_html("0.25*0.25*0.25 is *small*\n(a+b)*c**2*d, `x*y` and **bold**", {}, tmp_path, lines=True)
+    html = as_html("0.25*0.25*0.25 is *small*\n(a+b)*c**2*d, `x*y`, **b**", {}, tmp_path, lines=True)
     assert html == (
-        "<p>0.25*0.25*0.25 is <em>small</em><br />\n(a+b)*c**2*d, <code>x*y</code> and <strong>bold</strong></p>\n"
+        "<p>0.25*0.25*0.25 is <em>small</em><br />\n(a+b)*c**2*d, <code>x*y</code>, <strong>b</strong></p>\n"
     )
 
 

@@ -40,6 +40,15 @@ def test_a_split_that_cannot_serve_is_refused(share, message):
         split_table(nnlib.data_path("iris.csv"), "species", held_out=share)
 
 
+def test_the_readers_notes_are_shown_and_its_options_are_taken(tmp_path, capsys):
+    labels = ["AA", "Aa", "BB", "NA"] * 100
+    table = pd.DataFrame({"size": np.random.default_rng(0).random(401).round(3), "kind": [*labels, ""]})
+    table.to_csv(tmp_path / "mine.csv", index=False)
+    sides = split_table(tmp_path / "mine.csv", "kind", gaps=[], merge_spellings=False)
+    assert sorted(pd.concat(sides).kind) == sorted(labels)
+    assert "Left out 1 row with no label" in capsys.readouterr().out
+
+
 @pytest.mark.extra
 def test_assign_releases_the_training_rows_and_nothing_else(course):
     source, private, release = (course / name / "quiz" for name in ("source", "private", "release"))

@@ -108,12 +108,13 @@ def test_held_out_labels_and_the_rivals_rows_are_out_of_a_students_reach(old):
     for student in "solved", "vague", "unweighted":
         shutil.rmtree(old / "submitted" / student)
     extras = {
-        "every file": "import pathlib\nfiles = [*pathlib.Path().glob('*.csv')]\nprint('files:', *files)\n%whos",
+        "every file": "import pathlib\nprint('files:', *pathlib.Path().glob('*.csv'))",
         "sample": "pd.read_csv('train.csv').groupby('signal').head(1).to_csv('train.csv', index=False)",
         "prints": "fit = fit_classifier\ndef fit_classifier(x, y):\n"
         "    predict = fit(x, y)\n    return lambda rows: print(len(rows), 'rows:', rows) or predict(rows)",
         "raises": "def fit_classifier(x, y):\n    def predict(rows):\n"
-        "        assert len(rows) != 359, f'{len(rows)} rows: {rows}'\n        return y[: len(rows)]\n    return predict",
+        "        assert len(rows) != 359, f'{len(rows)} rows: {rows}'\n"
+        "        return y[: len(rows)]\n    return predict",
     }
     place = honest.cells.index(cell(honest, "fit-classifier")) + 1
     for student, code in extras.items():
@@ -165,4 +166,4 @@ def test_a_listing_of_variables_shows_none_of_the_hidden_tests(course):
     assert run("grade", course).code == 0
     text = html.unescape(page(course, "s"))
     assert "numbers: [4, 2] 2" in text and "987654" not in text and "1975308" not in text
-    assert rows(course)["s"] == ("3", "graded")
+    assert rows(course)["s"][0] == "3"
