@@ -29,6 +29,7 @@ _ALIKE = [
     ["mean", "median", "std", "var"],
     ["minimum", "maximum", "min", "max"],
     ["size", "shape", "ndim"],
+    ["median", "nanmedian"],
     ["sum", "cumsum"],
     ["sigmoid", "sigmoid_slope"],
     ["exp", "log", "log2", "log10"],
@@ -125,6 +126,8 @@ def _changes(node: ast.AST, variables: Sequence[str], numbers: Sequence[float]) 
                     "what it should change in place",
                 )
             yield from ((f"{ast.unparse(target)} {sign}= {_text(value)}", "the operator") for sign in "+-*")
+        case ast.Expr(ast.Compare(left, [ast.Eq()], [right])):
+            yield f"{ast.unparse(left)} = {_text(right)}", "whether it compares or assigns"
         case ast.Break() | ast.Continue():
             yield "continue" if isinstance(node, ast.Break) else "break", "whether the loop should go on"
         case ast.If(_, _, []):
@@ -187,7 +190,7 @@ def _additions(node: ast.AST, parent: ast.AST) -> Iterator[Rewrite]:
         case ast.BinOp(left, _, right):
             yield from ((_text(side), "whether it has a term too many") for side in (left, right))
         case ast.Subscript(value):
-            yield _text(value), "the index"
+            yield from ((f"{_text(value)}{instead}", "the index") for instead in ("", ".copy()"))
         case ast.Return():
             yield "pass", "whether it is needed"
         case ast.Call(function, arguments, keywords):

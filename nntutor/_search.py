@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from difflib import ndiff
 from functools import cache
+from itertools import takewhile
 from time import process_time
 from typing import Any, NamedTuple
 
@@ -113,20 +114,21 @@ class Search:
                 break
         return mending, others
 
+    def unlikeness(self, source: str) -> tuple[int, int]:
+        """How many of its variables are never read, and how far its operations are from the solution's."""
+        tree = ast.parse(source)
+        ours, theirs = _operations(tree), _operations(self.solution)
+        given = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
+        unused = (names_in(tree, ast.Store) | given) - names_in(tree, ast.Load)
+        return len(unused), ((ours - theirs) + (theirs - ours)).total()
+
     def best(self, source: str, mending: dict[Edit, float]) -> list[Edit]:
         """A sign lost on one line can be put back on another. The true repair also mends the values between,
         leaves no variable unused, and makes the code more like the solution."""
 
         def merit(edit: Edit) -> tuple[float, ...]:
-            tree = ast.parse(edit.applied(source))
-            ours, theirs = _operations(tree), _operations(self.solution)
-            unused = len(names_in(tree, ast.Store) - names_in(tree, ast.Load))
-            return (
-                -unused,
-                round(mending[edit], 3),
-                -edit.boldness,
-                -((ours - theirs) + (theirs - ours)).total(),
-            )
+            unused, unlike = self.unlikeness(edit.applied(source))
+            return -unused, round(mending[edit], 3), -edit.boldness, -unlike
 
         top = max(map(merit, mending))
         return list(
@@ -179,19 +181,17 @@ def _searched(search: Search, source: str, start: float) -> Repair | None:
         tried |= others if BORROW not in boldness else {}
         if search.work > MOST_WORK / 2:  # The other half is for pairs.
             break
-    helping = sorted((edit for edit in tried if tried[edit] > start), key=lambda edit: -tried[edit])
     # Edits of one line with one score are mostly the same edit in other words.
-    firsts = list({(edit.row, tried[edit]): edit for edit in reversed(helping)}.values())
-    firsts = sorted(firsts, key=lambda edit: -tried[edit])[:_FIRST_STEPS_FOLLOWED]
-    for boldness in (CHANGE, ADD), (STEP,):
-        for first in firsts:
+    firsts = list({(edit.row, tried[edit]): edit for edit in reversed(tried)}.values())
+    firsts.sort(key=lambda edit: (-tried[edit], edit.boldness))
+    helping = [edit for edit in firsts if tried[edit] > start][:_FIRST_STEPS_FOLLOWED]
+    # Two slips can hide each other, so that mending one seems no help. Those pairs get what time is left.
+    level = [edit for edit in tried if edit.boldness <= ADD and tried[edit] >= start and edit not in helping]
+    level.sort(key=lambda edit: (-tried[edit], *search.unlikeness(edit.applied(source)), edit.boldness))
+    for group, boldness in (helping, (CHANGE, ADD)), (helping[:3], (STEP,)), (level, (CHANGE, ADD)):
+        for first in takewhile(lambda _: search.has_time(), group):
             edited = first.applied(source)
-            seconds = (
-                [edit for edit in edits(edited, search.solution) if edit.boldness in boldness]
-                if search.has_time()
-                else []
-            )
-            for _, function in search.copies(edited, seconds):
-                if search.passes(function):
-                    return _repair(source, [first], whole=False)
+            seconds = [edit for edit in edits(edited, search.solution) if edit.boldness in boldness]
+            if any(search.passes(function) for _, function in search.copies(edited, seconds)):
+                return _repair(source, [first], whole=False)
     return None

@@ -55,8 +55,9 @@ def numbers_in(value: Any, depth: int = 4) -> set[float]:
     """The single numbers in a value. A loop and an array that do the same arithmetic have them in common."""
     if isinstance(value, list | tuple):
         return set().union(*(numbers_in(part, depth - 1) for part in value[:100])) if depth else set()
-    if isinstance(value, float) or (isinstance(value, np.ndarray) and value.dtype.kind == "f"):
-        return set(np.float32(value).flat[:200].tolist())
+    if isinstance(value, float | np.number) or (isinstance(value, np.ndarray) and value.dtype.kind in "fi"):
+        numbers = np.float32(value.real).flat[:200]
+        return {*numbers.tolist(), *np.abs(numbers).tolist()}  # With the wrong sign, one is half right.
     return set()
 
 
