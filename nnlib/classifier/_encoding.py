@@ -1,6 +1,7 @@
 """From columns with gaps and text to a network's inputs: lesson 11's filling and coding, and scaling."""
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -11,6 +12,8 @@ from nnlib._checks import Array
 from nnlib.classifier._inputs import InputTable
 from nnlib.tables import Column
 
+SCALES = ["fill", "offset", "spread", "floor", "ceiling", "low", "high", "least"]
+
 
 @dataclass(frozen=True)
 class Encoder:
@@ -19,9 +22,14 @@ class Encoder:
     columns: list[Column]
     named: bool  # whether the columns had names of their own
     reading: dict[str, Any]  # how read_table read the training table, if it did
-    fill: Array  # these three have one number per numeric column
+    fill: Array  # the rest have one number per numeric column
     offset: Array
     spread: Array
+    floor: Array  # a wild value is brought in to these two, which are infinite where training had none
+    ceiling: Array
+    low: Array  # the training range
+    high: Array
+    least: Array  # the smallest training value above 0, or -inf if values below 0 were usual
 
     @classmethod
     def learn(cls, table: InputTable) -> Self:
@@ -30,30 +38,45 @@ class Encoder:
         for column, cells in zip(columns, table.cells):
             if column.categories:
                 _warn_of_odd_categories(column, cells, table)
-        numbers = _numbers(columns, table)
-        fill = np.array([np.nanmedian(values) for values in numbers.T])
-        filled = np.where(np.isnan(numbers), fill, numbers)
-        # A constant column teaches nothing, so an infinite spread makes any later value in it 0.
-        spread = (filled - fill).std(axis=0)
-        spread[spread <= 1e-15 * np.abs(fill)] = np.inf
-        return cls(columns, bool(table.names), table.reading, fill, filled.mean(axis=0), spread)
+        measured = np.reshape([_measure(values) for values in _numbers(columns, table).T], (-1, len(SCALES)))
+        return cls(columns, bool(table.names), table.reading, *measured.T)
+
+    @property
+    def ranges(self) -> dict[str, tuple[float, float]]:
+        names = [column.name for column in self.columns if column.kind == "number"]
+        ranges = zip(self.low.tolist(), self.high.tolist())
+        return {name: ends for name, ends in zip(names, ranges) if np.isfinite(ends).all()}
 
     @property
     def width(self) -> int:
         """A network needs an input, so a table of nothing but gaps gets one that is always 0."""
         return max(1, len(self.fill) + sum(len(column.categories) for column in self.columns))
 
-    def inputs(self, table: InputTable) -> Array:
-        """(rows, width). A gap among categories, or a value with no match, sets none of their inputs."""
-        inputs, start = np.zeros((len(table.cells[0]), self.width)), len(self.fill)
+    def inputs(self, table: InputTable, most_rows: int) -> Iterator[Array]:
+        """Arrays of (rows, width). A gap among categories, or a value with no match, sets no input."""
         numbers = _numbers(self.columns, table)
-        inputs[:, :start] = (np.where(np.isnan(numbers), self.fill, numbers) - self.offset) / self.spread
-        for column, cells in zip(self.columns, table.cells):
-            if column.kind == "category":
-                places = column.places(cells)
-                inputs[places >= 0, start + places[places >= 0]] = 1
+        scaled = np.where(np.isnan(numbers), self.fill, numbers).clip(self.floor, self.ceiling)
+        scaled = (scaled - self.offset) / self.spread
+        coded = [(x, x.places(cells)) for x, cells in zip(self.columns, table.cells) if x.kind == "category"]
+        for first in range(0, len(scaled), most_rows):
+            rows, start = slice(first, first + most_rows), len(self.fill)
+            inputs = np.zeros((len(scaled[rows]), self.width))
+            inputs[:, :start] = scaled[rows]
+            for column, places in coded:
+                known = places[rows] >= 0
+                inputs[known, start + places[rows][known]] = 1
                 start += len(column.categories)
-        return inputs
+            yield inputs
+
+    def far_values(self, table: InputTable) -> dict[str, pd.Series]:
+        """For each column that has any, the values far outside its training range, by the row's position."""
+        numbers, margin = _numbers(self.columns, table), (self.high - self.low) / 2
+        # Kilograms among grams lie near 0, which need not be far from the range.
+        tiny = (numbers < self.least / 5) & ((numbers > 0) | (numbers < self.low))
+        far = ((numbers < self.low - margin) | (numbers > self.high + margin) | tiny) & (self.spread < np.inf)
+        return {
+            name: pd.Series(x)[rows] for name, x, rows in zip(self.ranges, numbers.T, far.T) if rows.any()
+        }
 
     def warn_of_misspellings(self, table: InputTable) -> None:
         """Other unknown values pass in silence, since held-out rows often have a rare one."""
@@ -61,7 +84,25 @@ class Encoder:
             for word, meant in column.unknown(cells).items() if column.categories else []:
                 if meant:
                     message = f"{word!r} in {column.name!r} was not seen in training, and counts as a gap."
-                    warnings.warn(f"{message} If it means {meant!r}, correct it.", stacklevel=3)
+                    warnings.warn(f"{message} If it means {meant!r}, correct it.", stacklevel=4)
+
+
+def _measure(values: Array) -> list[float]:
+    """The `SCALES` of one numeric column."""
+    known, fill, (low, high) = values[~np.isnan(values)], np.nanmedian(values), Column.usual_range(values)
+    floor = low - (high - low) / 2 if known.min() < low else -np.inf
+    ceiling = high + (high - low) / 2 if known.max() > high else np.inf
+    filled = np.where(np.isnan(values), fill, values).clip(floor, ceiling)
+    # A constant column teaches nothing, so an infinite spread makes any later value in it 0.
+    spread = (filled - fill).std()
+    spread = spread if spread > 1e-15 * abs(fill) else np.inf
+    signed = low < 0 and np.ptp(known[known < 0]) > 0  # a single value below 0 is more likely a code
+    least = -np.inf if signed or high <= 0 else known[known > 0].min()
+    if np.sum((known < low) | (known > high)) > max(
+        2, len(known) / 50
+    ):  # enough of them to have been learned
+        low, high = known.min(), known.max()
+    return [fill, filled.mean(), spread, floor, ceiling, low, high, least]
 
 
 def _numbers(columns: list[Column], table: InputTable) -> Array:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+import warnings
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
@@ -20,6 +22,8 @@ from nnlib.classifier._encoding import Encoder
 from nnlib.classifier._training import choose_decay, enough_epochs, make_network, warn_if_guessing
 from nnlib.encoding import one_hot
 from nnlib.network import Network
+
+_MOST_NUMBERS = 2_000_000  # in one layer at a time, while predicting
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
@@ -63,8 +67,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
         What it was trained with.
     n_features_in_, feature_names_in_ : int, array of shape (columns,)
         The number of training columns, and their names if they had any.
-    is_text_ : array of shape (columns,)
-        Whether each holds categories rather than numbers.
+    ranges_ : dict
+        The least and the greatest training value of each numeric column, apart from a few wild ones.
+    row_hashes_ : array
+        A hash of each training row, by which `read_table` knows it in a test file. These are never saved.
 
     Examples
     --------
@@ -114,7 +120,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         _checks.same_length(table.cells[0], labels, "X", "y")
         classes, settings, seed = _inputs.classes(labels), self._settings(len(labels)), self._seed()
         encoder = Encoder.learn(table)
-        inputs, expecteds = encoder.inputs(table), one_hot(labels, classes.tolist())
+        inputs, expecteds = next(encoder.inputs(table, len(labels))), one_hot(labels, classes.tolist())
         weights = _inputs.row_weights(self.class_weight, classes.tolist(), expecteds)
         sizes = [encoder.width, *self._hidden_sizes(), len(classes)]
         if settings["weight_decay"] == "auto":
@@ -122,21 +128,45 @@ class Classifier(ClassifierMixin, BaseEstimator):
         network = make_network(sizes, settings, seed)
         network.train(inputs, expecteds, settings["epochs"], row_weights=weights)
         warn_if_guessing(network.outputs(inputs), expecteds, weights, settings)
-        return self._keep(network, settings, classes, encoder)
+        hashes = pd.util.hash_pandas_object(X, index=False) if table.reading else []
+        return self._keep(network, settings, classes, encoder, hashes)
 
     def predict_proba(self, X: Any) -> Array:
         """How likely each class is: (rows, classes), in the order of `classes_`. Each row adds up to 1.
+
+        It warns of rows that lie far outside the training range, as `predict` does. See `doubts`.
 
         Parameters
         ----------
         X : DataFrame, array or list of rows, of shape (rows, columns)
             Columns are matched by name where both sides have names, and otherwise by position.
         """
-        check_is_fitted(self)
-        names = self.feature_names_in_.tolist() if self._encoder.named else None
-        table = _inputs.matching_columns(X, names, self.n_features_in_)
-        self._encoder.warn_of_misspellings(table)
-        return self.network_.outputs(self._encoder.inputs(table))
+        table = self._matching(X)
+        for name, values in self._encoder.far_values(table).items():
+            rows = ", ".join(map(str, values.index[:5])) + (
+                f" and {len(values) - 5:,} more" * (len(values) > 5)
+            )
+            warnings.warn(
+                f"{self._reason(name, values.iloc[0])}, so the class may be wrong at any probability. "
+                f"Check the unit, and this column in row{'s' * (len(values) > 1)} {rows} (counting from 0).",
+                stacklevel=2,
+            )
+        return self._chances(table)
+
+    def doubts(self, X: Any) -> list[str]:
+        """For each row, why its class cannot be trusted: the values far outside the training range, or "".
+
+        Parameters
+        ----------
+        X : DataFrame, array or list of rows, of shape (rows, columns)
+            Columns are matched by name where both sides have names, and otherwise by position.
+        """
+        table = self._matching(X)
+        reasons: list[list[str]] = [[] for _ in table.cells[0]]
+        for name, values in self._encoder.far_values(table).items():
+            for row, value in values.items():
+                reasons[row].append(self._reason(name, value))
+        return ["; ".join(each[:3]) for each in reasons]
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The likeliest class of each row: (rows,).
@@ -161,7 +191,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         sample_weight : array of shape (rows,), optional
             How much each row counts.
         """
-        predicted, labels = self.predict(X), _inputs.labels(y)
+        likeliest = self._chances(self._matching(X)).argmax(axis=1)  # a doubtful row counts like any other
+        predicted, labels = self.classes_[likeliest], _inputs.labels(y)
         _checks.same_length(predicted, labels, "X", "y")
         _checks.distinct(self.classes_, labels)  # "1" never equals 1, which would pass for a score of 0
         return float(np.average(predicted == labels, weights=sample_weight))
@@ -196,9 +227,24 @@ class Classifier(ClassifierMixin, BaseEstimator):
         def build(saved: _model_file.Contents) -> Any:
             network = make_network([saved.encoder.width, *map(len, saved.biases)], saved.training, seed=0)
             network.weights, network.biases = saved.weights, saved.biases
-            return cls(**saved.parameters)._keep(network, saved.training, saved.classes, saved.encoder)
+            return cls(**saved.parameters)._keep(network, saved.training, saved.classes, saved.encoder, [])
 
         return _model_file.read(path, build)
+
+    def _matching(self, X: Any) -> _inputs.InputTable:
+        check_is_fitted(self)
+        names = self.feature_names_in_.tolist() if self._encoder.named else None
+        return _inputs.matching_columns(X, names, self.n_features_in_)
+
+    def _chances(self, table: _inputs.InputTable) -> Array:
+        self._encoder.warn_of_misspellings(table)
+        chunks = self._encoder.inputs(table, _MOST_NUMBERS // max(self.network_.layer_structure) + 1)
+        return np.concatenate([self.network_.outputs(chunk) for chunk in chunks])
+
+    def _reason(self, name: str, value: float) -> str:
+        low, high = self.ranges_[name]
+        where = "far smaller than any value above 0 in" if low < value < high else "far outside"
+        return f"{name!r} is {value:g}, {where} its training range of {low:g} to {high:g}"
 
     def _hidden_sizes(self) -> list[int]:
         sizes: Any = self.hidden_layers
@@ -228,12 +274,12 @@ class Classifier(ClassifierMixin, BaseEstimator):
             return state
         return _checks.whole(state, "random_state", least=0)
 
-    def _keep(self, network: Network, settings: dict[str, Any], classes: Any, encoder: Encoder) -> Self:
+    def _keep(self, network: Network, settings: dict, classes: Any, encoder: Encoder, hashes: Any) -> Self:
         """Take on a finished model. Nothing else changes the fitted attributes."""
         self.epochs_, self.weight_decay_ = settings["epochs"], settings["weight_decay"]
         self.network_, self.classes_, self._encoder, self._trained_with = network, classes, encoder, settings
         self.columns_, self.reading_ = list(encoder.columns), encoder.reading
-        self.is_text_ = np.array([column.kind == "category" for column in encoder.columns])
+        self.ranges_, self.row_hashes_ = encoder.ranges, np.asarray(hashes, dtype=np.uint64)
         self.n_features_in_ = len(encoder.columns)
         self.__dict__.pop("feature_names_in_", None)
         if encoder.named:

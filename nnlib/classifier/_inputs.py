@@ -1,5 +1,6 @@
 """Checks at the door of `Classifier`: any table becomes columns, and any labels a plain array."""
 
+import json
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -46,7 +47,7 @@ def _cut(table: Any) -> InputTable:
             raise ValueError(f"X has shape {table.shape}. Give at least one row and one column.")
         named = any(isinstance(name, str) for name in table.columns)
         names = [str(name) for name in table.columns] if named else None
-        reading = dict(table.attrs.get("nnlib_reading", {}))
+        reading = json.loads(table.attrs.get("nnlib_reading", "{}"))
         return InputTable([column for _, column in table.items()], names, typed, reading)
     if isinstance(table, np.ma.MaskedArray):
         table = np.where(np.ma.getmaskarray(table), np.array(None), table.data)

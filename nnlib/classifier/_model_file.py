@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnlib._checks import Array, T
-from nnlib.classifier._encoding import Encoder
+from nnlib.classifier._encoding import SCALES, Encoder
 from nnlib.tables import Column
 
-VERSION = 2
+VERSION = 3
 _MARK = "nnlib_classifier"
 
 
@@ -62,9 +62,7 @@ def write(path: Any, contents: Contents) -> None:
     arrays: dict[str, Any] = {
         _MARK: np.array(VERSION),  # first, where _may_replace looks for it
         "description": np.frombuffer(json.dumps(description, default=_plain).encode("ascii"), np.uint8),
-        "fill": encoder.fill,
-        "offset": encoder.offset,
-        "spread": encoder.spread,
+        **{name: getattr(encoder, name) for name in SCALES},
     }
     for layer, (weights, biases) in enumerate(zip(contents.weights, contents.biases)):
         arrays |= {f"weights_{layer}": weights, f"biases_{layer}": biases}
@@ -115,7 +113,7 @@ def read(path: Any, build: Callable[[Contents], T]) -> T:
         try:
             with np.load(file, allow_pickle=False) as archive:
                 version = archive[_MARK].item() if _MARK in archive else None
-                arrays = dict(archive) if version in (1, VERSION) else {}
+                arrays = dict(archive) if version in range(1, VERSION + 1) else {}
         except Exception as error:
             raise _damaged(path, f"it is cut off or altered: {error}") from error
     if type(version) is not int or version < 1:
@@ -129,6 +127,9 @@ def read(path: Any, build: Callable[[Contents], T]) -> T:
         description = json.loads(arrays["description"].tobytes())
         if version == 1:
             description |= _from_version_1(description, arrays["is_text"])
+        if version < 3:  # no value is brought in, and none is far outside the range
+            endless = np.full(arrays["fill"].shape, np.inf)
+            arrays |= dict(floor=-endless, ceiling=endless, low=-endless, high=endless, least=-endless)
         return build(_contents(description, arrays))
     except KeyError as error:
         raise _damaged(path, f"it lacks {error}") from error
@@ -164,7 +165,7 @@ def _contents(description: dict[str, Any], arrays: dict[str, Any]) -> Contents:
         parameters["class_weight"] = dict(parameters["class_weight"])
     classes = np.array(description["classes"], dtype=description["class_type"])
     columns = [Column(**each | {"categories": tuple(each["categories"])}) for each in description["columns"]]
-    scaling = fill, offset, spread = [arrays[name] for name in ("fill", "offset", "spread")]
+    scaling = fill, offset, spread, floor, ceiling, low, high, _ = [arrays[name] for name in SCALES]
     weights = [arrays[f"weights_{layer}"] for layer in range(description["layers"])]
     biases = [arrays[f"biases_{layer}"] for layer in range(description["layers"])]
 
@@ -174,8 +175,9 @@ def _contents(description: dict[str, Any], arrays: dict[str, Any]) -> Contents:
     _require(all(_are_names(each.categories) and each.rule in (1, 2) for each in columns), "categories")
     _require(all(x.dtype.kind == "f" and x.shape == (kinds.count("number"),) for x in scaling), "scales")
     _require(np.isfinite([fill, offset]).all() and (spread > 0).all(), "scales")
+    _require((floor <= ceiling).all() and (low <= high).all(), "ranges")
     _require(classes.ndim == 1 and classes.tolist() == sorted(set(description["classes"])), "classes")
-    encoder = Encoder(columns, description["named"], dict(description["reading"]), fill, offset, spread)
+    encoder = Encoder(columns, description["named"], dict(description["reading"]), *scaling)
     sizes = [encoder.width, *(each.size for each in biases)]
     _require(weights and [each.shape for each in weights] == list(zip(sizes, sizes[1:])), "weights")
     _require(sizes[-1] == len(classes), "classes")

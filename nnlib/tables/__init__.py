@@ -4,7 +4,8 @@ A file goes through these steps, one module each:
 
     _files, _split      bytes become rows of cells, which _rows holds
     _layout, _header    the table is found among titles, comments and totals
-    _values             each column becomes measurements, categories or labels
+    _column_reader      each column becomes measurements or categories,
+    _labels, _ticks     or the labels, or an input for each tick box
     _leave_out          identifiers, dates and free text are left out, or else
     _new_rows           the columns are matched to those of a fitted model
     _columns            each column is described, for the reader and for Classifier alike

@@ -4,21 +4,29 @@ from __future__ import annotations
 
 import io
 import os
+import re
+import warnings
+from contextlib import suppress
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import openpyxl
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
-from nnlib.tables._names import column_names
+from nnlib.tables._column_names import column_names
 from nnlib.tables._read import Table
 
 MOST_ROWS = 1_048_575  # Excel's limit, less the header
 _PLAIN_NUMBER = r"-?(?:0|[1-9][0-9]{0,14})(?:[.,][0-9]+)?"
+_ISO_DATE = re.compile(r"(19|20)\d\d-\d\d-\d\d([ T]\d\d:\d\d(:[\d.]+)?)?")
 
 
 def write_answers(path: str | os.PathLike[str], new: Table, model: Any) -> None:
     """Write new rows to an Excel workbook, with the predicted class and its probability beside each.
+
+    A row that is far outside the model's training range, or holds only gaps, gets the reason instead.
 
     Parameters
     ----------
@@ -48,8 +56,15 @@ def write_answers(path: str | os.PathLike[str], new: Table, model: Any) -> None:
         raise ValueError("new must be the Table that read_table(..., like=model) returns.")
     if len(new.features) > MOST_ROWS:
         raise ValueError(f"a sheet holds {MOST_ROWS:,} rows, and these are more. Split the file in two.")
-    chances = model.predict_proba(new.features)
-    answers = model.classes_[chances.argmax(axis=1)].tolist(), chances.max(axis=1).round(4).tolist()
+    with warnings.catch_warnings(action="ignore"):  # the table's notes and the reasons say it all
+        chances = model.predict_proba(new.features)
+    reasons = np.where(new.features.isna().all(axis=1), "the row holds only gaps", model.doubts(new.features))
+    answers = {
+        "predicted class": np.where(
+            reasons != "", None, model.classes_[chances.argmax(axis=1)].astype(object)
+        ),
+        "probability": np.where(reasons != "", None, chances.max(axis=1).round(4).astype(object)),
+    } | ({"why there is no class": reasons.tolist()} if any(reasons) else {})
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet("Answers")
     sheet.freeze_panes = "A2"
@@ -61,13 +76,12 @@ def write_answers(path: str | os.PathLike[str], new: Table, model: Any) -> None:
         text.data_type = "s"  # or else =1+1 would become a formula
         return text if value else None
 
-    columns = {name: new._cells[name] for name in new._cells.names}
-    for name, (_, values) in zip(new._sources, new.features.items()):
-        if values.dtype == float:  # a plain measurement goes as a number, and all else as it was typed
-            plain = columns[name].str.fullmatch(_PLAIN_NUMBER) & values.notna().to_numpy()
-            columns[name] = columns[name].mask(plain, values.to_numpy(object))
-    header = column_names([*columns, "predicted class", "probability"], [])
-    for row in [header, *zip(*columns.values(), *answers)]:
+    columns = {name: cells.map(_as_date).astype(object) for name, cells in new.text.items()}
+    for name, source in new._sources.items():  # a plain measurement goes as a number
+        if name in new.features and (values := new.features[name]).dtype == float:
+            plain = columns[source].str.fullmatch(_PLAIN_NUMBER) & values.notna()
+            columns[source] = columns[source].mask(plain, values)
+    for row in [column_names([*columns, *answers], []), *zip(*columns.values(), *answers.values())]:
         sheet.append([cell(value) for value in row])
     book.save(content := io.BytesIO())
     try:
@@ -75,3 +89,11 @@ def write_answers(path: str | os.PathLike[str], new: Table, model: Any) -> None:
             file.write(content.getvalue())
     except OSError as error:
         raise ValueError(f"cannot write '{path}': {error.strerror}. Choose another name or folder.") from None
+
+
+def _as_date(cell: str) -> str | date:
+    """A workbook's dates reach here as 2024-05-01. Others stay text: 1/5/2024 has two readings."""
+    with suppress(ValueError):
+        if _ISO_DATE.fullmatch(cell):
+            return datetime.fromisoformat(cell) if ":" in cell else date.fromisoformat(cell)
+    return cell

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 FEW = 10  # distinct values
@@ -24,6 +25,8 @@ _NUMBER = re.compile(
 )
 _NO_MONEY = re.compile(r"[$€£¥₹]\s*-|-\s*[$€£¥₹]")  # 0 in a spreadsheet's accounting format
 TWO_WAYS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_DURATION = re.compile(r"(?:(\d+) days?,? )?(?:(\d+):(?=\d\d:))?(\d+):([0-5]\d)(?:[.,](\d+))?")
+CLOCK = "minutes:seconds"  # the unit of a duration
 
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
@@ -64,7 +67,11 @@ class Number(NamedTuple):
         return float(self.sign + digits + self.exponent)
 
 
+@lru_cache(2**14)  # several steps look at the first rows
 def parse_number(cell: str) -> Number | None:
+    if ":" in cell and (parts := _DURATION.fullmatch(cell)):
+        seconds = sum(int(part or 0) * size for part, size in zip(parts.groups(), [86_400, 3600, 60, 1]))
+        return Number("", f"{seconds}{parts[5] or ''}", f"e-{len(parts[5] or '')}", CLOCK)
     if "-" in cell and _NO_MONEY.fullmatch(cell):
         cell = " ".join(cell.replace("-", "0").split())
     elif cell.endswith("-") or cell.endswith(")") and re.match(r"[$€£¥₹]?\s*\(", cell):

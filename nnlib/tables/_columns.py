@@ -154,6 +154,27 @@ class Column:
             )
         return numbers
 
+    @staticmethod
+    def usual_range(numbers: Array) -> tuple[float, float]:
+        """The least and the greatest measurement, apart from wild ones, such as -9999 among weights.
+
+        Wild values lie beyond an empty stretch five times as long as the range of most of the others. They
+        are a single value, or fill a tenth of the rows at most. Among fewer than ten rows, none is wild.
+
+        Parameters
+        ----------
+        numbers : array of shape (rows,)
+            With NaN for a gap, and at least one number.
+        """
+        distinct, times = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
+        rows, quarter, ends = times.sum(), (len(distinct) - 1) // 4, []
+        for values, counts in (-distinct[::-1], times[::-1]), (distinct, times):
+            apart = (np.diff(values) > 5 * (values[:-1] - values[quarter])) & (rows >= FEW)
+            apart &= (counts.cumsum()[:-1] >= 0.9 * rows) | (values[1:] == values[-1])
+            apart[: max(1, len(values) - 1 - max(1, quarter))] = False
+            ends.append(float(values[np.append(apart, True).argmax()]))
+        return -ends[0], ends[1]
+
 
 def loose(word: str) -> str:
     """What all spellings of one category have in common."""

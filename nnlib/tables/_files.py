@@ -15,9 +15,9 @@ from python_calamine import SheetVisibleEnum, load_workbook
 from scipy.io import arff
 
 from nnlib.tables._cells import TWO_WAYS
-from nnlib.tables._names import find
+from nnlib.tables._column_names import find
 from nnlib.tables._options import Options
-from nnlib.tables._rows import JOIN, SAMPLE, Row
+from nnlib.tables._rows import END, JOIN, SAMPLE, Row
 from nnlib.tables._split import split_lines
 from nnlib.tables._wording import listed, on_lines
 
@@ -26,7 +26,8 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SAVE_AGAIN = "Open it in a spreadsheet program and save it as .xlsx or CSV."
 
 
-def read_rows(path: Path, options: Options) -> list[Row]:
+def read_rows(path: Path, options: Options) -> tuple[list[Row], str]:
+    """The rows, and the separator at which they were cut, if any."""
     if not path.is_file():
         problem = f"'{path}' is a folder" if path.is_dir() else f"there is no file '{path}'"
         raise ValueError(f"{problem}. Check the spelling, or give the file's full path.")
@@ -36,13 +37,13 @@ def read_rows(path: Path, options: Options) -> list[Row]:
     except OSError as error:
         raise ValueError(f"cannot open '{path}': {error.strerror}. Close any program using it.") from None
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _read_workbook(data, options)
+        return _read_workbook(data, options), ""
     if options.sheet is not None:
         raise ValueError("this is a text file, which has no sheets. Leave out sheet=.")
     lines = _decode(data, options).split("\n")
     del data
     if any(line.lower().startswith("@relation") for line in lines[: 5 * SAMPLE]):
-        return _read_arff(lines, options)
+        return _read_arff(lines, options), ""
     return split_lines(lines, options)
 
 
@@ -67,15 +68,15 @@ def _decode(data: bytes, options: Options) -> str:
         text = str(matches[0]) if matches else "\0"
         if matches and matches[0].encoding == "cp1252":
             options.notes.append("Read the text as Windows-1252. If letters look wrong, set encoding=.")
-    if "\0" in text:
+    if "\0" in text or JOIN in text or END in text:
         raise ValueError(
-            "this file is not text in UTF-8, UTF-16 or Windows-1252, or it holds NUL characters. "
+            "this file is not text in UTF-8, UTF-16 or Windows-1252, or it holds control codes. "
             f"{SAVE_AGAIN} If you know its encoding, name it; for example, pass encoding='utf-16-le'."
         )
     if re.match(r"[\ufeff\s]*(<!doc|<html|<\?xml|%pdf|\[?\{)", text, re.IGNORECASE):
         raise ValueError("this is a web page, XML, JSON or PDF, not a table. Download or export it as CSV.")
     text = text.replace("\ufeff", "")  # files that were joined have a mark each
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return re.sub(r"\r\r?\n|\r", "\n", text) if "\r" in text else text
 
 
 def _read_arff(lines: list[str], options: Options) -> list[Row]:
@@ -89,7 +90,7 @@ def _read_arff(lines: list[str], options: Options) -> list[Row]:
     options.header = True
     options.categorical += [name for name in about.names() if about[name][0] == "nominal"]
     rows = zip(numbers, [about.names(), *records.tolist()])
-    return [Row(line, map(_as_text, cells)) for line, cells in rows]
+    return [Row.of(line, map(_as_text, cells)) for line, cells in rows]
 
 
 def _read_workbook(data: bytes, options: Options) -> list[Row]:
@@ -119,7 +120,7 @@ def _read_workbook(data: bytes, options: Options) -> list[Row]:
     if merged:
         options.notes.append(f"Gave a merged cell's value to each of its rows ({on_lines(sorted(merged))}).")
     rows = ([_as_text(cell, at in scaled) for at, cell in enumerate(row)] for row in cells)
-    return [Row(n, row + [""] * (options.model_width - len(row))) for n, row in enumerate(rows, 1)]
+    return [Row.of(n, row + [""] * (options.model_width - len(row))) for n, row in enumerate(rows, 1)]
 
 
 def _per_cent_columns(data: bytes) -> dict[str, set[int]]:
@@ -145,7 +146,8 @@ def _per_cent_columns(data: bytes) -> dict[str, set[int]]:
 def _as_text(value: Any, per_cent: bool = False) -> str:
     """Write a cell as a CSV export would, so that all kinds of file take one path from here."""
     if isinstance(value, bool) or not isinstance(value, int | float):
-        return (value.decode() if isinstance(value, bytes) else str(value)).replace(JOIN, "").strip()
+        text = re.sub(f"[\0{JOIN}{END}]", "", value.decode() if isinstance(value, bytes) else str(value))
+        return re.sub(r"^PT(\d+)H(\d\d)M([\d.]+)S$", r"\1:\2:\3", text.strip())  # a long duration in .ods
     text = f"{value * 100:.15g}" if per_cent else str(value).removesuffix(".0")
     if TWO_WAYS.fullmatch(text.lstrip("-")):
         text += "0"  # a stored 1.234 must never be taken for 1234

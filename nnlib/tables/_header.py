@@ -4,7 +4,6 @@ from collections import Counter
 from typing import NamedTuple
 
 from nnlib.tables._cells import fold, is_gap, is_number, is_word
-from nnlib.tables._names import name_key
 from nnlib.tables._options import Options
 from nnlib.tables._rows import SAMPLE, Row
 
@@ -39,8 +38,6 @@ def find_header(rows: list[Row], width: int, options: Options) -> Row | None:
 
 def _guess(candidates: list[Row], sample: list[Row], width: int, options: Options) -> tuple[Row | None, bool]:
     """The likeliest header, and whether it is beyond doubt."""
-    named = [options.label, *options.ignore, *options.keep, *options.categorical, *options.model_names]
-    wanted = {name_key(name) for name in named if isinstance(name, str) and not is_number(name)}
     columns = [Counter(fold(x) for x in cells if not is_gap(x)) for cells in zip(*(r.cells for r in sample))]
     numbers = [sum(count for cell, count in column.items() if not is_word(cell)) for column in columns]
     folded = [[fold(cell) for cell in row.cells[:width]] for row in sample]
@@ -69,10 +66,10 @@ def _guess(candidates: list[Row], sample: list[Row], width: int, options: Option
     above_data = []
     for row in candidates:
         evidence = weigh(row)
-        matches = len(wanted & {name_key(cell) for cell in row.filled})
+        matches = options.names_in(row.filled)
         as_class = options.label is not None and evidence.as_data == len(row.filled)
         is_data = as_class or row.line in options.keep_lines
-        if matches and (matches > len(wanted) / 2 or evidence.score >= 0) and not is_data:
+        if matches and (matches > len(options.wanted) / 2 or evidence.score >= 0) and not is_data:
             return row, True
         if _counts_columns(row, sample, width):
             return row, False

@@ -5,8 +5,8 @@ from collections import Counter
 from itertools import pairwise, takewhile
 
 from nnlib.tables._cells import fold, is_gap, is_number, is_word
+from nnlib.tables._column_names import column_names
 from nnlib.tables._header import find_header
-from nnlib.tables._names import column_names
 from nnlib.tables._options import Options
 from nnlib.tables._rows import JOIN, SAMPLE, Cells, Row, common_width
 from nnlib.tables._wording import counted, on_lines, quoted
@@ -16,8 +16,8 @@ _SUMMARY = re.compile(r"(mean|average|median|count):?")  # these can be categori
 _RULE = re.compile(r"(?=.*\S{3})[-=_+:| ]+")
 
 
-def lay_out(rows: list[Row], options: Options) -> Cells:
-    empty, skipped = {row.line for row in rows if not row.reach}, set(options.skip_lines)
+def lay_out(rows: list[Row], separator: str, options: Options) -> Cells:
+    empty, skipped = {row.line for row in rows if len(row.text) < row.size}, set(options.skip_lines)
     rows = [row for row in rows if row.line not in empty and row.line not in skipped]
 
     def skip(found: list[Row], reason: str) -> None:
@@ -38,6 +38,8 @@ def lay_out(rows: list[Row], options: Options) -> Cells:
         width = options.model_width  # the last columns are gaps, not trailing separators
     header = None
     if options.header is not False:
+        skip(_column_numbers(rows, options), "as numbers over the header")
+        skip(_export_headings(rows, options), "as a survey's further headings")
         _repair_header(rows, width, options)
         header, second = _two_row_header(rows, width, options)
         skip(second, "as the header's second row")
@@ -47,7 +49,7 @@ def lay_out(rows: list[Row], options: Options) -> Cells:
         rows.remove(header)
         names = [fold(cell) for cell in header.filled]
         start = header.filled[0].lower()[:2]
-        alike = [row for row in rows if row.text.lstrip(JOIN).lower().startswith(start)]
+        alike = [row for row in rows if start in row.text.lstrip(JOIN)[:2].lower()]
         skip([row for row in alike if list(map(fold, row.filled)) == names], "as a repeat of the header")
         skip(list(takewhile(lambda row: _is_subheading(row, rows, options), rows[:2])), "as a subheading")
     skip([row for row in rows if row.text[0] == "#" and _is_comment(row, width)], "as a comment")
@@ -65,17 +67,35 @@ def lay_out(rows: list[Row], options: Options) -> Cells:
 
     # Cells beyond the last name are a fault, unless every row has room for them, as for a remark in a margin.
     if header and all(row.size == header.size for row in rows):
-        width = max(row.reach for row in [header, *rows])
+        width = header.size if header.cells[-1] else max(row.reach for row in [header, *rows])
     elif header and sum(row.reach > header.reach for row in rows) < len(rows) / 2:
         width = header.reach
-    _check_lengths(rows, width, options)
+    _check_lengths(rows, width, separator, options)
     top = header.cells if header else [""] * width
     margin = next(at for at in range(width) if top[at] or any(row.cells[at] for row in rows))
     if options.model_width and not header:
-        margin = 0 if options.cut_at else min(margin, max(0, width - options.model_width))  # they may be gaps
+        margin = 0 if separator else min(margin, max(0, width - options.model_width))  # they may be gaps
     if margin:
         options.notes.append(f"Skipped {counted(margin, 'empty column')} on the left; count from the next.")
     return Cells(rows, column_names(top[margin:width], options.notes), margin, header is not None)
+
+
+def _column_numbers(rows: list[Row], options: Options) -> list[Row]:
+    """A row that counts 1, 2, 3 over the names. With no names below it, it is itself the header, or data."""
+    for upper, lower in pairwise(rows[:5]):
+        counts = [[str(start + at) for at in range(max(2, len(upper.filled)))] for start in (0, 1)]
+        if upper.filled in counts and (_is_new(lower, rows, options) or options.names_in(lower.filled) > 1):
+            return [upper]
+    return []
+
+
+def _export_headings(rows: list[Row], options: Options) -> list[Row]:
+    """Qualtrics writes short names, the questions, and then {"ImportId": ...}. One row of names is enough."""
+    for at, row in enumerate(rows[1:30], 1):
+        if all(re.fullmatch(r"\{.*ImportId.*\}", cell) for cell in row.filled):
+            above = sorted(rows[max(0, at - 2) : at], key=lambda x: (-x.reach, -options.names_in(x.filled)))
+            return [*above[1:], row]
+    return []
 
 
 def _repair_header(rows: list[Row], width: int, options: Options) -> None:
@@ -124,9 +144,10 @@ def _is_new(row: Row, rows: list[Row], options: Options) -> bool:
 
 
 def _is_subheading(row: Row, rows: list[Row], options: Options) -> bool:
-    """A survey's "Response, Response", or units over several columns of numbers."""
+    """A survey's "Response, Response" or its questions, or units over several columns of numbers."""
     over_numbers = sum(bool(cell) and is_number(last) for cell, last in zip(row.cells, rows[-1].cells))
-    return (len(set(row.filled)) < len(row.filled) or over_numbers > 1) and _is_new(row, rows, options)
+    survey = len(set(row.filled)) < len(row.filled) or any(cell.endswith("?") for cell in row.filled)
+    return (survey or over_numbers > 1) and _is_new(row, rows, options)
 
 
 def _is_comment(row: Row, width: int) -> bool:
@@ -157,9 +178,9 @@ def _remarks(rows: list[Row], width: int, empty: set[int], options: Options) -> 
     return rows[:-1][:30]
 
 
-def _check_lengths(rows: list[Row], width: int, options: Options) -> None:
-    wrong, spare = [row for row in rows if not row.fits(width)], 0
-    usual, count = Counter(row.size for row in rows).most_common(1)[0]
+def _check_lengths(rows: list[Row], width: int, separator: str, options: Options) -> None:
+    wrong, spare = [row for row in rows if row.size != width and not row.fits(width)], 0
+    usual, count = Counter([row.size for row in rows]).most_common(1)[0]
     if not wrong and len(rows) / 2 < count < len(rows):
         # Where rows end in a separator, it can hide a cell too few or too many.
         width = max(row.reach for row in rows if row.size == usual)
@@ -170,5 +191,5 @@ def _check_lengths(rows: list[Row], width: int, options: Options) -> None:
             f"line {lines[0]} has {counted(wrong[0].size - spare, 'cell')}, but the table has "
             f"{counted(width, 'column')}. Correct {on_lines(lines)} (a value that holds a separator needs "
             f"quotes), or {options.adding('skip_lines', *lines[:20])}."
-            + (options.cut_at and f" If {options.cut_at!r} is not what separates the cells, set separator=.")
+            + (separator and f" If {separator!r} is not what separates the cells, set separator=.")
         )

@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pandas as pd
 
-from nnlib.tables._cells import FEW, is_date, is_gap
+from nnlib.tables._cells import CLOCK, FEW, is_date, is_gap, parse_number
+from nnlib.tables._column_names import position_in
 from nnlib.tables._columns import MOST_CATEGORIES
-from nnlib.tables._names import position_in
 from nnlib.tables._options import Options
 from nnlib.tables._rows import SAMPLE, Cells
 
@@ -39,7 +39,10 @@ def reason_in_text(cells: Cells, name: str, in_margin: bool) -> str | None:
     if not sample:
         return None
     serial = re.search(r"\b(date|timestamp)\b", words) and all(re.match(r"\d{5}", cell) for cell in sample)
-    if serial or sum(map(is_date, sample)) >= 0.8 * len(sample):
+    # 40:18 is a duration, unless the column only rises, as a log's clock does.
+    times = [number.value(".") for number in map(parse_number, sample) if number and number.unit == CLOCK]
+    durations = len(times) > len(sample) / 2 and not (len(times) >= 5 and np.mean(np.diff(times) > 0) >= 0.9)
+    if serial or not durations and sum(map(is_date, sample)) >= 0.8 * len(sample):
         return "it holds dates or times"
     if _SURE_NAME.fullmatch(words) and cells[name].nunique() >= min(FEW, len(filled) / 2):
         return None if any(re.fullmatch(r"\d*[.,]\d?[1-9]", cell) for cell in sample) else IDENTIFIER
@@ -48,9 +51,9 @@ def reason_in_text(cells: Cells, name: str, in_margin: bool) -> str | None:
 
 def reason_in_values(column: pd.Series, cells: Cells, options: Options) -> str | None:
     """Why to leave out a column of measurements or categories."""
-    values, name = column.dropna(), column.name
-    if column.dtype == float and (np.floor(values) != values).any():
+    if column.dtype == float and (np.floor(numbers := column.to_numpy()) < numbers).any():
         return None
+    values, name = column.dropna(), column.name
     rows, distinct = len(values), values.nunique()
     is_first = name == cells.names[0]
     nameless = is_first and position_in(name) is not None
@@ -63,12 +66,15 @@ def reason_in_values(column: pd.Series, cells: Cells, options: Options) -> str |
         too_many = f"its {distinct} values are too many to be categories (a model uses {MOST_CATEGORIES})"
         return too_many if distinct > MOST_CATEGORIES else None
 
-    if values.min() < 0 or rows < 2:
+    if values.min() < 0 or rows < 2 or ":" in "".join(cells.sample[name]):  # a duration counts nothing
         return None
     steps = np.diff(values)
     # Row numbers start again where tables were joined, and a few rows may have been deleted or moved.
     counts_up = rows >= 5 and np.mean(steps == 1) >= 0.8
-    if named_so and (distinct == rows or nameless) or counts_up and (named_so or nameless):
+    # In a file that was sorted afterwards, each number is still there once.
+    one_by_one = distinct >= 0.9 * rows and (counts_up or rows >= 5 and np.mean(steps == -1) >= 0.8)
+    one_by_one |= distinct == rows >= FEW and np.ptp(values) < 1.1 * rows
+    if one_by_one or named_so and (distinct == rows or nameless) or counts_up and (named_so or nameless):
         return IDENTIFIER
     in_order = rows >= 5 and ((steps > 0).all() or (steps < 0).all())
     seldom_repeats = distinct >= 0.9 * rows >= 18 and (is_first or named_so or distinct == rows >= 5 * FEW)

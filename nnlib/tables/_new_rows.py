@@ -4,29 +4,53 @@ import re
 
 import pandas as pd
 
-from nnlib.tables._cells import is_number, is_word
-from nnlib.tables._names import match_name, position_in
+from nnlib.tables._cells import CLOCK, CURRENCY, is_number, is_word
+from nnlib.tables._column_names import match_name, position_in
+from nnlib.tables._column_reader import ColumnReader
 from nnlib.tables._options import Options
 from nnlib.tables._rows import Cells
-from nnlib.tables._values import ColumnReader
+from nnlib.tables._ticks import tick
 from nnlib.tables._wording import counted, listed, on_lines, quoted
 
 
 def model_features(cells: Cells, chosen: list[str], reader: ColumnReader) -> dict[str, pd.Series]:
     """Give each chosen column the model's name and kind, and say which values the model does not know."""
-    options, features = reader.options, {}
+    options, features = reader.options, dict[str, pd.Series]()
     for column, name, source in zip(options.model_columns, options.model_names or chosen, chosen):
-        numeric = column.kind == "number"
-        features[name] = reader.feature(source) if numeric else reader.known(cells[source], column)
+        if column.kind == "ticks":
+            features |= tick(cells[source], options.trained["ticks"][name], options.notes)
+        elif column.kind == "number":
+            trained = options.trained.get("numbers", {}).get(name, {})
+            features[name] = reader.feature(source, trained)
+            if trained and features[name].notna().any():
+                _check_unit(source, reader.written[source]["unit"], trained["unit"], options)
+        else:
+            features[name] = reader.known(cells[source], column)
         if column.categories and (unknown := column.unknown(features[name])):
             slips = [f" Does {quoted(word)} mean {meant!r}?" for word, meant in unknown.items() if meant]
             options.notes.append(
                 f"The model has no category {listed(unknown)} in {name!r}, so it will see a gap on "
                 f"{on_lines(cells.lines[features[name].isin(unknown)])}.{''.join(slips)}"
             )
-    if blank := [name for name, values in features.items() if values.isna().all()]:
-        options.notes.append(f"There are only gaps in {listed(blank)}.")
-    return features
+    if not options.like.ranges_ and any(column.kind == "number" for column in options.model_columns):
+        options.notes.append(
+            "This model was saved without units or ranges to check. Fit it again to get them."
+        )
+    return {name: features[name] for name in getattr(options.like, "feature_names_in_", chosen)}
+
+
+def _check_unit(name: str, unit: str, trained: str, options: Options) -> None:
+    """A workbook stores $5 as 5. But a bare 0.9 may mean 90%, and a bare 40 may be minutes or seconds."""
+    if not unit and trained not in ("", "%", CLOCK):
+        options.notes.append(f"Took the numbers in {name!r} to be in {trained!r}, as in training.")
+    elif unit != trained and (trained or not CURRENCY.fullmatch(unit)):
+        now, then = (f"the unit {each!r}" if each else "no unit" for each in (unit, trained))
+        raise ValueError(
+            f"{name!r} has {now} here, but had {then} in training. Convert the values, and write them as the "
+            "training file did."
+            + " 0.9 is 90%, and .xls and .ods files drop the % sign: use .xlsx or CSV."
+            * ("%" in (unit, trained))
+        )
 
 
 def match_columns(cells: Cells, offered: list[str], options: Options) -> list[str]:

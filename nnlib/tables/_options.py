@@ -5,6 +5,9 @@ from numbers import Integral
 from types import SimpleNamespace
 from typing import Any
 
+from nnlib._checks import flag
+from nnlib.tables._cells import is_number
+from nnlib.tables._column_names import name_key
 from nnlib.tables._columns import Column
 
 
@@ -12,15 +15,21 @@ class Options(SimpleNamespace):
     """The arguments of `read_table`, with a list wherever one value may stand for several."""
 
     def __init__(self, **arguments: Any) -> None:
-        super().__init__(**arguments, notes=[], cut_at="")  # cut_at: the separator that was used, if any
+        super().__init__(**arguments, notes=[])
         if self.like is not None and not hasattr(self.like, "columns_"):
             raise ValueError(
                 "like= takes a fitted Classifier. Call .fit first, or give a search's .best_estimator_."
             )
-        self.model_columns: list[Column] = getattr(self.like, "columns_", [])
-        self.model_width = len(self.model_columns)
-        self.model_names: list[str] = list(getattr(self.like, "feature_names_in_", []))
         self.trained: dict[str, Any] = getattr(self.like, "reading_", {})
+        # The model has a column for each tick box, where the file has one for the whole question.
+        ticks = {
+            x: Column(name, "ticks") for name, boxes in self.trained.get("ticks", {}).items() for x in boxes
+        }
+        self.model_columns = list(
+            dict.fromkeys(ticks.get(x.name, x) for x in getattr(self.like, "columns_", []))
+        )
+        self.model_width = len(self.model_columns)
+        self.model_names = [x.name for x in self.model_columns if hasattr(self.like, "feature_names_in_")]
         for name in "ignore", "keep", "categorical", "skip_lines", "keep_lines":
             setattr(self, name, _as_list(getattr(self, name)))
         gaps = arguments["gaps"]
@@ -32,6 +41,10 @@ class Options(SimpleNamespace):
         for value in [*single, *self.ignore, *self.keep, *self.categorical]:
             if isinstance(value, bool) or not isinstance(value, str | Integral):
                 raise ValueError(f"{value!r} is not a name or a position. Give one such as 'species' or 0.")
+        named = [self.label, *self.ignore, *self.keep, *self.categorical, *self.model_names]
+        self.wanted = {name_key(name) for name in named if isinstance(name, str) and not is_number(name)}
+        if arguments["merge_spellings"] is not None:
+            self.merge_spellings = flag(arguments["merge_spellings"], "merge_spellings")
         if not all(isinstance(x, Integral) and int(x) > 0 for x in self.skip_lines + self.keep_lines):
             raise ValueError("skip_lines and keep_lines take line numbers, counted from 1, such as [1, 2].")
         # In pandas, header=0 means that there is a header, so 0 must not pass for False.
@@ -42,6 +55,10 @@ class Options(SimpleNamespace):
         one_character = isinstance(self.separator, str) and len(self.separator.strip('"\r\n')) == 1
         if not (self.separator in (None, "  ") or one_character):
             raise ValueError("separator must be one character, such as ';', '\\t' or ' ', or two spaces.")
+
+    def names_in(self, cells: list[str]) -> int:
+        """How many of the names that the caller or the model asks for are among these cells."""
+        return len(self.wanted & set(map(name_key, cells)))
 
     def adding(self, argument: str, *values: Any) -> str:
         """Advice to paste, such as "pass keep=['Id']". It includes what the argument holds already."""

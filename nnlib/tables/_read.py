@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
+import json
 import os
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,15 +14,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nnlib.tables._column_names import find, position_in
+from nnlib.tables._column_reader import ColumnReader
 from nnlib.tables._columns import Column
 from nnlib.tables._files import read_rows
+from nnlib.tables._labels import read_labels
 from nnlib.tables._layout import lay_out
 from nnlib.tables._leave_out import identifier, reason_in_text, reason_in_values
-from nnlib.tables._names import find, position_in
 from nnlib.tables._new_rows import match_columns, model_features
 from nnlib.tables._options import Options
 from nnlib.tables._rows import Cells
-from nnlib.tables._values import ColumnReader
+from nnlib.tables._ticks import find_boxes, tick
 from nnlib.tables._wording import counted, listed, on_lines
 
 OneOrMore = str | int | Iterable[str | int]
@@ -53,6 +57,22 @@ class Table:
     def columns(self) -> list[Column]:
         """The name, kind and categories of each feature, just as a `Classifier` will take them."""
         return [Column.describe(name, values) for name, values in self.features.items()]
+
+    @property
+    def text(self) -> pd.DataFrame:
+        """Every column of the rows that were read, with each cell as it stands in the file."""
+        return pd.DataFrame({name: self._cells[name] for name in self._cells.names}).reset_index(drop=True)
+
+    @property
+    def groups(self) -> np.ndarray:
+        """A number for each row, which copies of a row share, so that a split can keep them together.
+
+        Where the columns have so few values that chance would repeat rows half as often, none is a copy.
+        """
+        rng, rows = np.random.default_rng(0), len(self.features)
+        groups, distinct = pd.factorize(pd.util.hash_pandas_object(self.features, index=False))
+        by_chance = self.features.apply(lambda column: rng.permutation(column.to_numpy())).duplicated().sum()
+        return groups if rows - len(distinct) > 2 * by_chance else np.arange(rows)
 
     def where(self, row: int) -> str:
         """Where to find a row in the file, such as "line 20 (Id 17)".
@@ -87,7 +107,7 @@ def read_table(
     decimal: str | None = None,
     gaps: OneOrMore | None = None,
     blank_label: str | None = None,
-    merge_spellings: bool = True,
+    merge_spellings: bool | None = None,
     sheet: str | int | None = None,
     encoding: str | None = None,
 ) -> Table:
@@ -122,8 +142,8 @@ def read_table(
         The words that mark a gap, in place of ?, NA and N/A. Among measurements those always do.
     blank_label : str, optional
         The class of the rows whose label is blank, as in a list where some rows are ticked.
-    merge_spellings : bool
-        Whether "Male" and "male" are one value.
+    merge_spellings : bool, optional
+        Whether "Male" and "male" are one value. By default they are, but among labels only a stray one is.
     sheet : str or int, optional
         Which sheet of a workbook.
     encoding : str, optional
@@ -144,7 +164,10 @@ def read_table(
     options = Options(**{name: value for name, value in locals().items() if name != "path"})
     if not isinstance(path, str | os.PathLike):
         raise ValueError(f"read_table takes the path of a file, not a {type(path).__name__}.")
-    with suppress(MemoryError):  # leaving this block frees what was read, which makes room for a message
+    with ExitStack() as after, suppress(MemoryError):  # leaving frees the rows, making room for a message
+        if gc.isenabled():  # the rows form no cycles, and searching them for some takes a third of the time
+            after.callback(gc.enable)
+            gc.disable()
         return _read(Path(path).expanduser(), options)
     raise MemoryError(
         "this computer ran out of memory while reading the file, which takes over five times its size. "
@@ -153,7 +176,9 @@ def read_table(
 
 
 def _read(path: Path, options: Options) -> Table:
-    cells = lay_out(read_rows(path, options), options)
+    rows, separator = read_rows(path, options)
+    cells = lay_out(rows, separator, options)
+    del rows
     label = None if options.label is None else find(cells.names, options.label, "label")
     ignored = {find(cells.names, column, "ignore") for column in options.ignore}
     as_text = {find(cells.names, column, "categorical") for column in options.categorical}
@@ -162,20 +187,55 @@ def _read(path: Path, options: Options) -> Table:
         raise ValueError(f"{label!r} is both the label and in ignore=. Take it out of one of them.")
     offered = [name for name in cells.names if name != label and name not in ignored]
 
-    reader, labels = ColumnReader(cells, options), None
+    reader, labels = ColumnReader(cells, separator, options), None
     if label is not None:
-        column = reader.labels(cells[label], trusted=label in as_text or options.like is not None)
+        column = read_labels(reader, cells[label], trusted=label in as_text or options.like is not None)
         labels = column.to_numpy(copy=True)
         _drop_unlabelled(cells, column.index, options)
     if options.like is None:
-        sources = list(features := _guess_features(cells, offered, kept, as_text, reader))
+        features, ticks = _guess_features(cells, offered, kept, as_text, reader)
+        sources = {name: name for name in [*features, *ticks]}
     else:
-        features = model_features(cells, sources := match_columns(cells, offered, options), reader)
+        chosen, ticks = match_columns(cells, offered, options), options.trained.get("ticks", {})
+        features, sources = (
+            model_features(cells, chosen, reader),
+            dict(zip(options.model_names or chosen, chosen)),
+        )
+    for name, values in features.items():
+        _note_odd_values(name, values, options)
     frame = pd.DataFrame(features).reset_index(drop=True)
-    # pandas hands attrs on to any selection of the rows or columns, so a Classifier finds these.
-    frame.attrs["nnlib_reading"] = {x: getattr(options, x) for x in ("gaps", "decimal", "blank_label")}
-    spare = [name for name in cells.names if name != label and name not in sources]
+    if options.like is not None and label is not None:
+        _note_training_rows(frame, cells, options)
+    numbers = {name: reader.written[source] for name, source in sources.items() if source in reader.written}
+    reading = {name: getattr(options, name) for name in ("gaps", "decimal", "blank_label")}
+    reading |= {"marks": reader.marks, "numbers": numbers, "ticks": ticks}
+    # pandas copies attrs to any selection of the rows or columns, so a Classifier finds this.
+    frame.attrs["nnlib_reading"] = json.dumps(reading, default=str)
+    spare = [name for name in cells.names if name != label and name not in sources.values()]
     return Table(frame, labels, list(dict.fromkeys(options.notes)), cells, sources, identifier(cells, spare))
+
+
+def _note_odd_values(name: str, values: pd.Series, options: Options) -> None:
+    if (gaps := values.isna().sum()) > len(values) / 2:
+        cause = "which are blank, or marked as gaps, or hold #NAME? or another spreadsheet error"
+        options.notes.append(f"{name!r} has no value in {gaps} of {counted(len(values), 'row')}, {cause}.")
+    if values.dtype == float and gaps < len(values) and options.like is None:
+        low, high = Column.usual_range(numbers := values.to_numpy())
+        if len(wild := values[(numbers < low) | (numbers > high)]):
+            found = [int(x) if x.is_integer() else x for x in wild.unique().tolist()[:3]]
+            options.notes.append(
+                f"{name!r} holds {listed(found, show=str)} on {on_lines(wild.index)}, far from the rest "
+                f"({low:g} to {high:g}). If that marks a gap, {options.adding('gaps', *found)}."
+            )
+
+
+def _note_training_rows(frame: pd.DataFrame, cells: Cells, options: Options) -> None:
+    seen = np.isin(pd.util.hash_pandas_object(frame, index=False), options.like.row_hashes_)
+    if seen.any():
+        options.notes.append(
+            f"The model was trained on the same features as {seen.sum()} of {counted(len(seen), 'row')} "
+            f"({on_lines(cells.lines[seen])}). If they are copies, they flatter its score: take them out."
+        )
 
 
 def _drop_unlabelled(cells: Cells, labelled: pd.Index, options: Options) -> None:
@@ -190,15 +250,21 @@ def _drop_unlabelled(cells: Cells, labelled: pd.Index, options: Options) -> None
         cells.lines = labelled
 
 
-def _guess_features(cells: Cells, offered: list[str], kept: set, as_text: set, reader: ColumnReader) -> dict:
-    features, options, notes = {}, reader.options, reader.options.notes
+def _guess_features(cells: Cells, offered: list[str], kept: set, as_text: set, reader: ColumnReader) -> tuple:
+    """The features, and the boxes of each question that was answered by ticking."""
+    features, ticks, options, notes = dict[str, pd.Series](), {}, reader.options, reader.options.notes
     set_apart = False  # by an empty column, as sums and remarks beside a table are
     for name in offered:
         before, nameless = len(notes), cells.has_header and bool(position_in(name))
         set_apart = set_apart or nameless and not any(cells[name])
         reason = None if name in kept else reason_in_text(cells, name, set_apart or nameless)
+        if not reason and name not in as_text and (boxes := find_boxes(cells, name)):
+            features, ticks[name] = features | tick(cells[name], boxes, notes), boxes
+            advice = f"If each cell is one category, {options.adding('categorical', name)}."
+            notes.append(f"Read {name!r} as {len(boxes)} tick boxes, with a column for each. {advice}")
+            continue
         if not reason:
-            column = reader.categories(cells[name]) if name in as_text else reader.feature(name)
+            column = reader.categories(cells[name]) if name in as_text else reader.feature(name, {})
             reason = None if name in kept else reason_in_values(column, cells, options)
         if reason:  # notes on how its cells were read no longer matter
             notes[before:] = [f"Left out {name!r}: {reason}. To use it, {options.adding('keep', name)}."]
@@ -207,4 +273,4 @@ def _guess_features(cells: Cells, offered: list[str], kept: set, as_text: set, r
     if not features:
         cure = " ".join(notes) if offered else "If the cells were not cut apart, set separator=."
         raise ValueError(f"no column is left to learn from, out of {listed(cells.names)}. {cure}")
-    return features
+    return features, ticks

@@ -1,29 +1,42 @@
 """The text of a table, first by row and then by column.
 
-A Python string takes 50 bytes however short it is, and millions of them are slow to visit. So a row, and
-later a column, is kept as one string, and is cut into cells only while it is being looked at.
+A Python string takes 50 bytes however short it is, and millions of them are slow to visit. So a row is kept
+as one string, and is cut into cells only while it is being looked at. pandas cuts and parses the columns.
 """
 
+import io
+import warnings
 from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 SAMPLE = 200  # rows enough to judge the shape of a file
-JOIN = "\0"  # between cells; a file that holds this character is refused
+JOIN, END = "\2", "\3"  # after a cell and after a row; a file that holds these characters is refused
+_FORM = dict(sep=JOIN, lineterminator=END, quoting=3, keep_default_na=False, skip_blank_lines=False)
 
 
+@dataclass(slots=True, eq=False)
 class Row:
-    __slots__ = "line", "reach", "size", "text"
+    line: int  # counted from 1, as an editor or a spreadsheet shows it
+    text: str
+    size: int  # the number of cells
 
-    def __init__(self, line: int, cells: Iterable[str]) -> None:
-        self.line = line  # counted from 1, as an editor or a spreadsheet shows it
-        self.set(cells)
+    @classmethod
+    def of(cls, line: int, cells: Iterable[str]) -> "Row":
+        return cls(line, text := JOIN.join(cells), text.count(JOIN) + 1)
 
     def set(self, cells: Iterable[str]) -> None:
-        self.text = text = JOIN.join(cells)
-        self.size = size = text.count(JOIN) + 1
-        trimmed = len(text.rstrip(JOIN))  # reach counts the cells up to the last that holds something
-        self.reach = trimmed and size - len(text) + trimmed
+        self.text = JOIN.join(cells)
+        self.size = self.text.count(JOIN) + 1
+
+    @property
+    def reach(self) -> int:
+        """The number of cells up to the last that holds something."""
+        trimmed = len(self.text.rstrip(JOIN))
+        return trimmed and self.size - len(self.text) + trimmed
 
     @property
     def cells(self) -> list[str]:
@@ -51,12 +64,34 @@ class Cells:
 
     def __init__(self, rows: list[Row], names: list[str], margin: int, has_header: bool) -> None:
         self.names, self.has_header = names, has_header
-        self.lines = self.all_lines = pd.Index([row.line for row in rows])  # lines may lose some later
-        blocks = (zip(*(row.cells for row in rows[at : at + SAMPLE])) for at in range(0, len(rows), SAMPLE))
-        columns = list(zip(*(list(map(JOIN.join, block)) for block in blocks)))
-        self.texts = dict(zip(names, map(JOIN.join, columns[margin:])))
-        self.sample = dict(zip(names, (blocks[0].split(JOIN) for blocks in columns[margin:])))
+        self.lines = self._all_lines = pd.Index(
+            np.array([row.line for row in rows])
+        )  # lines may lose some later
+        self.sample = dict(zip(names, list(zip(*(row.cells for row in rows[:SAMPLE])))[margin:]))
+        self._places = {name: at for at, name in enumerate(names, margin)}
+        self._data = END.join([row.text for row in rows] + [""]).encode()
+        self._texts: dict[str, pd.Series] = {}
+
+    def parse(self, text: list[str], numbers: list[str], decimal: str = ".", gaps: Any = ()) -> pd.DataFrame:
+        """Cut these columns out in one pass. Returns those among `numbers` that proved to be nothing else."""
+        with warnings.catch_warnings(action="ignore"):  # about those that did not
+            found = pd.read_csv(
+                io.BytesIO(self._data),
+                header=None,
+                usecols=[self._places[name] for name in text + numbers],
+                dtype={self._places[name]: object for name in text},
+                na_values={self._places[name]: gaps for name in numbers},
+                decimal=decimal,
+                **_FORM,
+            )
+        found = found.rename(columns={at: name for name, at in self._places.items()}).set_axis(
+            self._all_lines
+        )
+        self._texts |= {name: found[name] for name in text}
+        return found.select_dtypes("number")
 
     def __getitem__(self, name: str) -> pd.Series:
-        column = pd.Series(self.texts[name].split(JOIN), self.all_lines, dtype=object, name=name)
-        return column if self.lines is self.all_lines else column[self.lines]
+        if name not in self._texts:  # its neighbours come along, so that ten passes cover the widest table
+            at, count = self.names.index(name), len(self.names) // 10 + 1
+            self.parse(self.names[at - at % count :][:count], [])
+        return self._texts[name].reindex(self.lines)

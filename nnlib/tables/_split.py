@@ -18,28 +18,31 @@ _BETWEEN_SPACES = {
     " ": re.compile(rf"{_QUOTED}|[^ \t]+"),
     "  ": re.compile(rf'{_QUOTED}|[^ \t]+(?: [^ \t"][^ \t]*)*'),
 }
+_PADDING = re.compile(f" (?:(?<![^{JOIN}] )|(?![^{JOIN}]))")  # a space at either end of a cell
+_WITH_UNIT = re.compile(r"[-\d.,]+ [^\d\s,;|]+")
 _IN_SINGLE_QUOTES = re.compile(r"(^|[,;\t|]) ?'[^'\n]*'($|[,;\t|])", re.MULTILINE)
 
 
-def split_lines(lines: list[str], options: Options) -> list[Row]:
+def split_lines(lines: list[str], options: Options) -> tuple[list[Row], str]:
     if not any(line.strip(",;| \t") for line in lines):
-        return []
+        return [], ""
     separator = options.separator
     if hint := re.fullmatch(r'"?sep=(.)"?[,;]*', lines[0], re.IGNORECASE):  # Excel's own convention
         lines[0], separator = "", separator or hint[1]
     for number in options.skip_lines:
         lines[number - 1 : number] = [""]
     lines.append("")  # so that a quote which is left open on the last line runs on, and is noticed
-    options.cut_at = separator = separator or _guess_separator(lines, options)
+    separator = separator or _guess_separator(lines, options)
 
     rows = list(_cut(lines, separator, options))
     if separator in _BETWEEN_SPACES:
         _cut_by_place(rows, lines, options)
-    elif joined := [row.line for row, after in pairwise(rows) if after.line > row.line + 1]:
+    elif len(rows) < len(lines):
+        joined = [row.line for row, after in pairwise(rows) if after.line > row.line + 1]
         options.notes.append(f"A cell in quotes runs on from {on_lines(joined)}, and was read as one cell.")
     if separator == "\t" and options.separator is None:
         _close_doubled_tabs(rows, options)
-    return rows
+    return rows, separator
 
 
 def _unquote(cell: str) -> str:
@@ -50,12 +53,14 @@ def _cut(lines: list[str], separator: str, options: Options) -> Iterator[Row]:
     start = "\n".join(lines[:SAMPLE])
     quote = "'" if '"' not in start and _IN_SINGLE_QUOTES.search(start) else '"'
     if spaced := _BETWEEN_SPACES.get(separator):
-        yield from (Row(at, map(_unquote, spaced.findall(line))) for at, line in enumerate(lines, 1))
+        yield from (Row.of(at, map(_unquote, spaced.findall(line))) for at, line in enumerate(lines, 1))
         return
     if not any(quote in line for line in lines):  # then this is the same, and quicker
         for at, line in enumerate(lines, 1):
-            bare = line.isascii() and " " not in line and (separator == "\t" or "\t" not in line)
-            yield Row(at, [line.replace(separator, JOIN)] if bare else map(str.strip, line.split(separator)))
+            text = line.replace(separator, JOIN)
+            if not text.isascii() or "\t" in text or " " in text and _PADDING.search(text):
+                text = JOIN.join(map(str.strip, text.split(JOIN)))
+            yield Row(at, text, text.count(JOIN) + 1)
         return
     # The csv module, unlike pandas, tells which line a row is on and how many cells it really has.
     ended = (line + "\n" for line in lines)
@@ -65,7 +70,7 @@ def _cut(lines: list[str], separator: str, options: Options) -> Iterator[Row]:
         for cells in reader:
             if reader.line_num > done + 1:
                 next(csv.reader(lines[done : reader.line_num], reader.dialect, strict=True))
-            yield Row(done + 1, map(str.strip, cells))
+            yield Row.of(done + 1, map(str.strip, cells))
             done = reader.line_num
     except csv.Error:
         raise ValueError(
@@ -84,6 +89,8 @@ def _guess_separator(lines: list[str], options: Options) -> str:
         if "," in "".join(sample):
             options.notes.append("Read one column. If the commas separate cells, pass separator=','.")
         return "\t"
+    if options.model_width == 1 and all(_WITH_UNIT.fullmatch(line) for line in sample[under_one_name:]):
+        return "\t"  # 1200 g is one cell
     if not one_will_do and all(re.fullmatch(r'"(?:[^"]|"")*"', line) for line in sample):
         # A spreadsheet that opened the file with the wrong separator saves each line as one cell.
         lines[:], sample = map(_unquote, lines), [_unquote(line) for line in sample]
@@ -96,7 +103,7 @@ def _score(lines: list[str], separator: str, options: Options) -> float:
     with suppress(ValueError):  # the sample may end inside quotes
         rows.extend(_cut(lines, separator, options))
     if separator == "\t":
-        rows = [Row(row.line, row.filled) if row.size != rows[-1].size else row for row in rows]
+        rows = [Row.of(row.line, row.filled) if row.size != rows[-1].size else row for row in rows]
     width, score, spaces = common_width(rows), 0.0, separator in _BETWEEN_SPACES
     for row in rows:
         uncut = [bool(re.search(r"[,;\t|]|\d +[-\d]|  ", x)) and not is_number(x) for x in row.cells[:20]]

@@ -16,7 +16,7 @@ from nnlib.tables import read_table
 # Most models here are trained too briefly to learn anything.
 pytestmark = pytest.mark.filterwarnings("error", "ignore:training ended no better", "ignore:.*was not seen")
 
-# Never remake the version_1 files: they stand for those that learners have already saved.
+# Never remake the version_* files: they stand for those that learners have already saved.
 HERE = Path(__file__).parent
 VERSION_1 = HERE / "version_1.npz"
 
@@ -39,19 +39,21 @@ def reloaded(model, path):
     return Classifier.load(path)
 
 
-@pytest.mark.parametrize("name", ["version_1", "version_1_spellings", "version_1_array"])
-def test_a_version_1_file_gives_its_answers_even_when_saved_again(name, path):
+@pytest.mark.parametrize("name", ["version_1", "version_1_spellings", "version_1_array", "version_2"])
+def test_an_older_file_gives_its_answers_even_when_saved_again(name, path):
     model, kept = Classifier.load(HERE / f"{name}.npz"), json.loads((HERE / f"{name}.json").read_bytes())
     for each in model, reloaded(model, path):
         assert each.predict(kept["rows"]).tolist() == kept["predictions"]
         assert np.allclose(each.predict_proba(kept["rows"]), kept["probabilities"], rtol=0, atol=1e-10)
 
 
-def test_a_version_1_model_has_new_files_read_as_they_were(tmp_path):
-    model = Classifier.load(HERE / "version_1_spellings.npz")
-    kept = json.loads((HERE / "version_1_spellings.json").read_bytes())
+@pytest.mark.parametrize("name", ["version_1_spellings", "version_2"])
+def test_an_older_model_has_new_files_read_as_they_were_and_says_what_it_lacks(name, tmp_path):
+    model, kept = Classifier.load(HERE / f"{name}.npz"), json.loads((HERE / f"{name}.json").read_bytes())
     (tmp_path / "new.csv").write_text(kept["file"])
-    found = model.predict_proba(read_table(tmp_path / "new.csv", like=model).features)
+    new = read_table(tmp_path / "new.csv", like=model)
+    assert "saved without units or ranges" in " ".join(new.notes)
+    found = model.predict_proba(new.features)
     assert np.allclose(found, kept["file_probabilities"], rtol=0, atol=1e-10)
 
 
@@ -80,7 +82,7 @@ def test_what_is_known_of_the_columns_comes_back(path, X):
     model = fit(X)
     loaded = reloaded(model, path)
     assert vars(loaded).keys() == vars(model).keys()
-    for name in "is_text_", "n_features_in_", "feature_names_in_", "epochs_", "weight_decay_", "columns_":
+    for name in "ranges_", "n_features_in_", "feature_names_in_", "epochs_", "weight_decay_", "columns_":
         assert np.array_equal(getattr(loaded, name, None), getattr(model, name, None))
     assert np.array_equal(loaded.predict_proba(X), model.predict_proba(X))
 
@@ -199,8 +201,8 @@ def altered(path, name, value):
 
 
 def test_a_newer_file_is_refused(path):
-    with pytest.raises(ValueError, match="format version 3, from a newer nnlib"):
-        Classifier.load(altered(path, "nnlib_classifier", 3))
+    with pytest.raises(ValueError, match="format version 4, from a newer nnlib"):
+        Classifier.load(altered(path, "nnlib_classifier", 4))
 
 
 @pytest.mark.parametrize(

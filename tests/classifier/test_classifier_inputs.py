@@ -37,7 +37,7 @@ def test_learns_from_gaps_and_text_and_leaves_the_table_alone():
     table = PENGUINS.copy()
     model = fit(table[::2], SPECIES[::2])
     assert model.score(table[1::2], SPECIES[1::2]) > 0.96
-    assert list(model.feature_names_in_[model.is_text_]) == ["island", "sex"]
+    assert [each.name for each in model.columns_ if each.kind == "category"] == ["island", "sex"]
     assert model.n_features_in_ == 7
     pd.testing.assert_frame_equal(table, PENGUINS)
 
@@ -65,8 +65,8 @@ def test_every_form_of_a_table_gives_the_same_model(model, convert):
 
 def test_a_gap_is_filled_with_the_training_median():
     model = fit([[1], [2], [90], [None]], [0, 0, 1, 1])
-    assert alike(model, [[np.nan], [500]], [[2], [500]])
-    assert alike(model, np.ma.masked_equal([[-1], [500]], -1), [[2], [500]])
+    assert alike(model, [[np.nan], [50]], [[2], [50]])
+    assert alike(model, np.ma.masked_equal([[-1], [50]], -1), [[2], [50]])
     assert not alike(model, [[np.nan]], [[31]])
 
 
@@ -134,7 +134,7 @@ def test_fitting_again_on_an_array_forgets_the_names():
 )
 def test_a_category_matches_however_it_is_written(trained, given):
     model = fit(column(trained), ["first", "second"])
-    assert model.is_text_.tolist() == [True]
+    assert model.columns_[0].kind == "category"
     assert model.predict(column(given)).tolist() == ["first", "second"]
     assert alike(model, column(given), column(trained))
 
@@ -212,7 +212,7 @@ def test_numbers_written_as_text_are_read_at_prediction(model):
 def test_measurements_stored_as_text_get_a_warning(values):
     with pytest.warns(UserWarning, match="'x' looks like measurements stored as text"):
         fit(column(values), [0, 1] * 10)
-    assert fit(column(values, "category"), [0, 1] * 10).is_text_[0]
+    assert fit(column(values, "category"), [0, 1] * 10).columns_[0].kind == "category"
 
 
 @pytest.mark.parametrize(

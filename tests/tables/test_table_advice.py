@@ -57,6 +57,11 @@ CASES = [
     ("x\n1,5\n2,3\n", {"header": False, "skip_lines": 1, "decimal": ","}, "separator", "2.0 3.0"),
     ("1.5\t\t0\n2.5\t\t1\n", {"label": -1, "keep": 1}, "separator", "2.5 nan 1"),
     (PETS.encode("utf-16-le"), KIND, "encoding", "3.5 b"),
+    (PETS + "4.5,A\n5.5,A\n", KIND, "merge_spellings", "5.5 A"),
+    (PETS + "4.5,NA\n5.5,NA\n", KIND, "gaps", "5.5 NA"),
+    (PETS + "1.75,a\n2.75,b\n" * 3 + "-999,a\n", KIND, "gaps", "nan a"),
+    ("x;kind\n" + "Bus;a\nCar;b\nBus, Car;a\n" * 3, KIND, "categorical", "Bus, Car a"),
+    ("重量,等级\n1.5,大\n2.5,小\n".encode("gbk"), {"label": "等级"}, "encoding", "2.5 小"),
     (two_sheets(), KIND, "sheet", "9.5 c"),
 ]
 

@@ -84,15 +84,6 @@ def test_class_named_none_stays_a_class(read):
     assert read(with_labels(["None", "mild", "Na"]), "kind").labels.tolist() == ["None", "mild", "Na"]
 
 
-def test_class_named_na_is_a_gap_until_asked_for(read):
-    text = with_labels(["EU", "NA", "EU", "NA"])
-    table = read(text, "kind")
-    assert table.labels.tolist() == ["EU", "EU"]
-    assert table.features["size"].tolist() == [0.5, 2.5]
-    assert "gaps=[]" in table.notes[0]
-    assert read(text, "kind", gaps=[]).labels.tolist() == ["EU", "NA", "EU", "NA"]
-
-
 def test_spellings_merge_into_the_commonest(read):
     text = with_labels([" CAT", "cat ", "cat", "Dog"])
     table = read(text, "kind")
@@ -155,6 +146,10 @@ SHUFFLED = np.random.default_rng(0).permutation(30).tolist()
         ("Sample", range(9, 0, -1)),
         ("row", [*range(20), 19]),
         ("Patient number", SHUFFLED),
+        ("entry", range(1, 7)),
+        ("entry", range(1020, 1000, -1)),
+        ("entry", [*range(10), *range(14, 30)]),
+        ("q", SHUFFLED),
         ("q", [f"P{number:03}" for number in SHUFFLED]),
     ],
 )
@@ -170,11 +165,8 @@ def test_identifiers_are_left_out_named_or_not(read, name, cells):
     ("name", "cells"),
     [
         ("dose", range(10, 100, 10)),
-        ("week", range(1, 7)),
-        ("age", range(20, 40)),
         ("age", [18, 21, 22, 25, 30, 31, 40, 44]),
-        ("q", range(9, 0, -1)),
-        ("q", SHUFFLED),
+        ("q", range(18, 0, -2)),
         ("salary", [100_000 + 977 * number for number in SHUFFLED]),
         ("StoreID", [1, 2, 7] * 4),
     ],

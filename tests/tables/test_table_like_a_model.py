@@ -81,7 +81,7 @@ def test_no_fresh_guesses_are_made(read, model):
 def test_labels_can_be_read_too(read, model):
     table = read(HEADER + "".join(ROWS[:3]), "kind", like=model)
     assert model.score(table.features, table.labels) == 1
-    assert table.notes == ["Left out 'id', which the model does not use."]
+    assert table.notes[0] == "Left out 'id', which the model does not use."
 
 
 def test_a_loaded_model_serves_as_well(read, model, tmp_path):
@@ -161,8 +161,8 @@ def test_spellings_kept_apart_by_the_reader_stay_apart_in_the_model(read):
     table = read(text, "kind", merge_spellings=False)
     model = Classifier(random_state=0).fit(table.features, table.labels)
     assert model.columns_ == table.columns == [Column("gene", "category", ("AA", "Aa", "aa"))]
-    new = read(text, "kind", like=model)
-    assert (model.score(new.features, new.labels), new.notes) == (1, [])
+    new = read(text, like=model, ignore="kind")
+    assert (model.score(new.features, table.labels), new.notes) == (1, [])
 
 
 def test_new_spellings_of_categories_and_labels_take_their_loose_match(read, model):

@@ -50,8 +50,10 @@ def find(names: list[str], wanted: str | int, argument: str) -> str:
         return found
     if not isinstance(wanted, str) and -count <= wanted < count:
         return names[wanted]
+    garbled = by_name and argument != "sheet" and not "".join(names).isascii()
     raise ValueError(
         f"{argument}={wanted!r} is not a {'sheet' if argument == 'sheet' else 'column'} of this file, which "
         f"has {listed(names, 100)}. Give one of these names, or a position from 0 to {count - 1}."
         + (" If the first row has names, pass header=True." if by_name and position_in(names[-1]) else "")
+        + (" If they look garbled, name the encoding; for Chinese, pass encoding='gbk'." if garbled else "")
     )
