@@ -15,5 +15,6 @@ A file goes through these steps, one module each:
 from nnlib.tables._answers import write_answers
 from nnlib.tables._columns import Column
 from nnlib.tables._read import Table, read_table
+from nnlib.tables._wording import brief
 
-__all__ = ["Column", "Table", "read_table", "write_answers"]
+__all__ = ["Column", "Table", "brief", "read_table", "write_answers"]

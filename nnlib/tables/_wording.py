@@ -20,3 +20,19 @@ def on_lines(numbers: Collection[int]) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}" + ("" if count == 1 else "s")
+
+
+def brief(names: Iterable[object]) -> list[str]:
+    """Shorten the names of columns or classes to 24 characters, so that they fit in a picture.
+
+    Parameters
+    ----------
+    names : list
+        Words or numbers.
+
+    Examples
+    --------
+    >>> brief(["age", "How many hours a week do you cook?"])
+    ['age', 'How many hours…you cook?']
+    """
+    return [name if len(name) <= 24 else f"{name[:14]}…{name[-9:]}" for name in map(str, names)]

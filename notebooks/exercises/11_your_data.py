@@ -280,7 +280,7 @@ EXERCISES = [
         name="your_data.challenge",
         solution="""
             birds = read_table(nnlib.data_path("penguins.csv"), label="sex", ignore=["island", "year"])
-            learn_rows, check_rows = deal(birds.labels, seed=0)[0]
+            learn_rows, check_rows = deal(birds.labels, birds.groups, seed=0)[0]
             sexer = Classifier(random_state=0).fit(birds.features.iloc[learn_rows], birds.labels[learn_rows])
 
             checked, sexes = birds.features.iloc[check_rows], birds.labels[check_rows]

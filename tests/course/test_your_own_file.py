@@ -42,8 +42,9 @@ def run_cell(source, names):
     return printed.getvalue() + ("" if value is None else repr(value))
 
 
-def run_lesson(folder, path, label, ignore, cells=CODE):
-    changed = {cell_starting("path = "): f"path = {path!r}\nlabel = {label!r}\nignore = {ignore!r}"}
+def run_lesson(folder, path, label, ignore, cells=CODE, **options):
+    mine = f"path, label, ignore, options = {(path, label, ignore, options)!r}"
+    changed = {cell_starting("path = "): f"{cell_starting('path = ')}\n{mine}"}
     names = {}
     with chdir(folder), np.printoptions():
         outputs = [run_cell(changed.get(source, source), names) for source in cells]
@@ -76,7 +77,9 @@ def test_an_awkward_file_is_learned_and_no_test_row_is_trained_on(survey):
 def test_new_rows_get_the_same_answers_through_a_file_and_a_saved_model(survey):
     names = survey.names
     through_files = names["loaded"].predict_proba(names["new"].features)
-    np.testing.assert_allclose(through_files, names["model"].predict_proba(names["stand_ins"]))
+    np.testing.assert_allclose(
+        through_files, names["model"].predict_proba(names["test_features"][:: names["step"]])
+    )
 
 
 def test_only_the_last_experiment_speaks_of_penguins(survey):
@@ -100,7 +103,7 @@ def test_the_lesson_leaves_the_readers_folder_as_it_was(survey):
 
 def test_keeping_a_model_never_replaces_an_earlier_one(survey, tmp_path):
     path = tmp_path / "kept.npz"
-    source = cell_starting("keep_as = ").replace('""', repr(str(path)), 1)
+    source = f"keep_as = {str(path)!r}\n" + cell_starting("if not keep_as")
     assert "Saved" in run_cell(source, dict(survey.names))
     another = Classifier(epochs=1).fit([[0], [1]], ["a", "b"])
     assert "exists already" in run_cell(source, survey.names | {"model": another})
@@ -108,12 +111,29 @@ def test_keeping_a_model_never_replaces_an_earlier_one(survey, tmp_path):
 
 
 def test_the_readers_own_new_rows_become_a_workbook_that_is_never_replaced(survey, tmp_path):
-    source = cell_starting("new_file = ").replace('""', repr(str(survey.folder / "survey.csv")), 1)
+    source = f"new_file = {str(survey.folder / 'survey.csv')!r}\n" + cell_starting("if not new_file")
     with chdir(tmp_path):
-        assert "Wrote 51 answers" in run_cell(source, dict(survey.names))
+        said = run_cell(source, survey.names | {"new_options": {"label": "Club"}})
+        assert (
+            "Wrote 51 rows" in said and "trained on the same features as" in said and "of 51 correct" in said
+        )
         assert "exists already" in run_cell(source, dict(survey.names))
     written = read_table(tmp_path / "answers.xlsx", "predicted class", categorical="predicted class")
     assert written.labels.tolist() == survey.names["model"].predict(survey.names["features"]).tolist()
+
+
+def test_copies_stay_together_and_the_stand_ins_keep_their_marks_units_and_ticks(tmp_path):
+    ticks = ["Bus, Car", "Car", "Bus"]
+    rows = [f"{1 + n % 2},{n:02}5;{20 + n}%;{ticks[n % 3]};{n + 10}:30;{'ab'[n % 2]}" for n in range(30)]
+    (tmp_path / "twice.csv").write_text("\n".join(["kg;share;travel;took;kind", *np.repeat(rows, 2)]))
+    cells = CODE[: CODE.index(cell_starting("penguins = "))]
+    run = run_lesson(tmp_path, "twice.csv", "kind", [], cells, decimal=",")
+    names = run.names
+    assert "copies of an earlier one: 30." in "".join(run.outputs)
+    assert not set(names["train_rows"] // 2) & set(names["test_rows"] // 2)
+    for learn, held_out in names["folds"]:
+        assert not set(names["train_rows"][learn] // 2) & set(names["train_rows"][held_out] // 2)
+    np.testing.assert_array_equal(names["new"].features, names["test_features"][:: names["step"]])
 
 
 ANSWERS = {
