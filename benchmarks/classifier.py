@@ -42,7 +42,7 @@ MODELS: dict[str, Callable[[int], Any]] = {
 
 
 def measure(features: pd.DataFrame, labels: Any, most_repeats: int) -> Any:
-    """(models, 2): the mean per cent correct, and the mean CPU seconds to fit and score."""
+    """(models, 3): the per cent correct, the CPU seconds to fit and score, and the per cent doubted."""
     repeats = int(np.clip(1000 // len(labels), 1, most_repeats))  # a small table's score is noisy
     folds = RepeatedStratifiedKFold(n_splits=3, n_repeats=repeats, random_state=FOLD_SEED)
     found = []
@@ -51,12 +51,14 @@ def measure(features: pd.DataFrame, labels: Any, most_repeats: int) -> Any:
             for make in MODELS.values():
                 start = time.process_time()
                 model = make(seed).fit(features.iloc[train], labels[train])
-                found.append([100 * model.score(features.iloc[test], labels[test]), seconds_since(start)])
-    return np.reshape(found, (-1, len(MODELS), 2)).mean(axis=0)
+                score, seconds = model.score(features.iloc[test], labels[test]), seconds_since(start)
+                doubts = model.doubts(features.iloc[test]) if isinstance(model, Classifier) else []
+                found.append([100 * score, seconds, 100 * sum(map(bool, doubts)) / len(test)])
+    return np.reshape(found, (-1, len(MODELS), 3)).mean(axis=0)
 
 
 def compare(title: str, sources: dict[str, Source], most_repeats: int) -> Any:
-    """Print a table of accuracies, and return (tables, models, 2)."""
+    """Print a table of accuracies, and return (tables, models, 3)."""
     rows, results = [], []
     for name, source in sources.items():
         features, labels = load(source)
@@ -84,3 +86,5 @@ def report(most_repeats: int = 4) -> None:
     ]
     header = ["Model", "Mean accuracy", "Most behind logistic regression", "One fit of each", "Ratio"]
     table(f"All {len(results)} tables", header, rows)
+    doubted = results[:, 0, 2]
+    print(f"\nHeld-out rows that Classifier doubts: {doubted.mean():.2f}%, and {doubted.max():.2f}% at most.")

@@ -159,7 +159,8 @@ class Column:
         """The least and the greatest measurement, apart from wild ones, such as -9999 among weights.
 
         Wild values lie beyond an empty stretch five times as long as the range of most of the others. They
-        are a single value, or fill a tenth of the rows at most. Among fewer than ten rows, none is wild.
+        are a single value, or fill a tenth of the rows at most. A code such as -999 is wild too, if no other
+        value is below 0. Among fewer than ten rows, none is wild.
 
         Parameters
         ----------
@@ -173,6 +174,8 @@ class Column:
             apart &= (counts.cumsum()[:-1] >= 0.9 * rows) | (values[1:] == values[-1])
             apart[: max(1, len(values) - 1 - max(1, quarter))] = False
             ends.append(float(values[np.append(apart, True).argmax()]))
+        if rows >= FEW and -ends[0] in (-99, -999, -9999, -99999) and (distinct[1:2] >= 0).any():
+            ends[0] = -float(distinct[1])
         return -ends[0], ends[1]
 
 

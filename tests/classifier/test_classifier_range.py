@@ -22,7 +22,7 @@ def pets(grams, path):
     return Classifier.load(path)
 
 
-@pytest.mark.parametrize("first", [[], [0], [-9999] * 10, [9e9]], ids=["clean", "zero", "codes", "slip"])
+@pytest.mark.parametrize("first", [[], [0], [-9999] * 10, [-1], [9e9]], ids=str)
 def test_kilograms_among_grams_are_doubted(tmp_path, first):
     model = pets(np.r_[first, GRAMS[len(first) :]], tmp_path / "model")
     rows = [[3500], [22], [np.nan], [35_000], [90_000], [1500]]
@@ -52,6 +52,7 @@ def test_two_wild_cells_do_not_disable_a_column():
         ([*range(20), -9999, -999, 5000], (0, 19)),
         ([0, 1] * 5 + [-9999] * 8, (0, 1)),
         ([0] * 30 + [1], (0, 1)),
+        ([-999, *range(2000, 30_000, 1000)], (2000, 29_000)),
         ([7] * 12, (7, 7)),
         (2.0 ** np.arange(20), (1, 2**19)),
         ([*range(20), *range(5000, 5005)], (0, 5004)),
