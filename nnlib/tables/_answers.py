@@ -76,10 +76,11 @@ def write_answers(path: str | os.PathLike[str], new: Table, model: Any) -> None:
         text.data_type = "s"  # or else =1+1 would become a formula
         return text if value else None
 
-    columns = {name: cells.map(_as_date).astype(object) for name, cells in new.text.items()}
+    text = new.text
+    columns = {name: cells.map(_as_date).astype(object) for name, cells in text.items()}
     for name, source in new._sources.items():  # a plain measurement goes as a number
         if name in new.features and (values := new.features[name]).dtype == float:
-            plain = columns[source].str.fullmatch(_PLAIN_NUMBER) & values.notna()
+            plain = text[source].str.fullmatch(_PLAIN_NUMBER) & values.notna()
             columns[source] = columns[source].mask(plain, values)
     for row in [column_names([*columns, *answers], []), *zip(*columns.values(), *answers.values())]:
         sheet.append([cell(value) for value in row])

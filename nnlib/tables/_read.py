@@ -217,8 +217,8 @@ def _read(path: Path, options: Options) -> Table:
 
 def _note_odd_values(name: str, values: pd.Series, options: Options) -> None:
     if (gaps := values.isna().sum()) > len(values) / 2:
-        cause = "which are blank, or marked as gaps, or hold #NAME? or another spreadsheet error"
-        options.notes.append(f"{name!r} has no value in {gaps} of {counted(len(values), 'row')}, {cause}.")
+        cause = "Those cells are blank, marked as gaps, or spreadsheet errors such as #NAME? or #REF!"
+        options.notes.append(f"{name!r} has no value in {gaps} of {counted(len(values), 'row')}. {cause}")
     if values.dtype == float and gaps < len(values) and options.like is None:
         low, high = Column.usual_range(numbers := values.to_numpy())
         if len(wild := values[(numbers < low) | (numbers > high)]):
