@@ -119,7 +119,8 @@ def test_the_readers_own_new_rows_become_a_workbook_that_is_never_replaced(surve
         )
         assert "exists already" in run_cell(source, dict(survey.names))
     written = read_table(tmp_path / "answers.xlsx", "predicted class", categorical="predicted class")
-    assert written.labels.tolist() == survey.names["model"].predict(survey.names["features"]).tolist()
+    with_values = survey.names["features"].drop(index=5)  # that row holds only gaps, and gets no class
+    assert written.labels.tolist() == survey.names["model"].predict(with_values).tolist()
 
 
 def test_copies_stay_together_and_the_stand_ins_keep_their_marks_units_and_ticks(tmp_path):
