@@ -16,11 +16,8 @@ def unchanged(after: Any, before: Any, depth: int = 4) -> bool:
     if isinstance(before, dict):
         return isinstance(after, dict) and unchanged([*after.values()], [*before.values()], depth)
     if isinstance(before, list | tuple):
-        return (
-            np.iterable(after)
-            and len(after) == len(before)
-            and all(unchanged(*pair, depth - 1) for pair in zip(after, before))
-        )
+        is_alike = isinstance(after, list | tuple) and len(after) == len(before)
+        return is_alike and all(unchanged(*pair, depth - 1) for pair in zip(after, before))
     # scikit-learn ends a name with `_` where fitting is meant to change it.
     public = [name for name in getattr(before, "__dict__", ()) if "_" not in (name[0], name[-1])]
     return all(unchanged(getattr(after, name, None), getattr(before, name), depth - 1) for name in public)

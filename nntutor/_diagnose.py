@@ -103,9 +103,10 @@ def _pattern(exercise: Coding, trials: list[Trial], failed: list[int]) -> list[s
     if len(passed) < 2 or len(trials) < len(exercise.cases):
         return []
     for position, name in enumerate(parameters(exercise)):
-        given = [trial.case[position] if position < len(trial.case) else None for trial in trials]
+        given: list[Any] = [trial.case[position] if position < len(trial.case) else None for trial in trials]
         lengths = [
-            len(value) if isinstance(value, list) or getattr(value, "ndim", 0) else None for value in given
+            len(value) if isinstance(value, list) or getattr(value, "shape", ()) != () else None
+            for value in given
         ]
         length = lengths[passed[0]]
         if length and passed == [place for place, other in enumerate(lengths) if other == length]:

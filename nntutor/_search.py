@@ -106,7 +106,8 @@ class Search:
 
     def one_edit(self, source: str, found: list[Edit]) -> tuple[dict[Edit, float], dict[Edit, float]]:
         """The edits that mend `source`, and the others, each with its score."""
-        mending, others = {}, {}
+        mending: dict[Edit, float] = {}
+        others: dict[Edit, float] = {}
         for edit, function in self.copies(source, found):
             score, passes = self.score(function)
             (mending if passes and self.passes(function) else others)[edit] = score
@@ -173,7 +174,8 @@ def find_repair(
 
 
 def _searched(search: Search, source: str, start: float) -> Repair | None:
-    found, tried = edits(source, search.solution), {}
+    found = edits(source, search.solution)
+    tried: dict[Edit, float] = {}
     for boldness in (CHANGE, ADD), (STEP,), (BORROW,):
         mending, others = search.one_edit(source, [edit for edit in found if edit.boldness in boldness])
         if mending:

@@ -40,10 +40,11 @@ def serve(course: str) -> None:
         folder, sys.path[:], request = pickle.load(requests)
         os.chdir(folder)
         _limits.start_clock(_SECONDS_TO_PREPARE)
-        task, arguments, *held = pickle.loads(request)
-        for names, theirs in [*zip([_catalogue.registered, _running.sources], held), (_running.in_use, {})]:
-            names.clear()
-            names.update(theirs)
+        task, arguments, registered, sources = pickle.loads(request)
+        for held in _catalogue.registered, _running.sources, _running.in_use:
+            held.clear()
+        _catalogue.registered.update(registered)
+        _running.sources.update(sources)
         for reply in task(*arguments):
             pickle.dump(reply, replies)
             replies.flush()

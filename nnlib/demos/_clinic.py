@@ -60,7 +60,7 @@ class Clinic:
     def error(self, inputs: Array, expecteds: Array, network: Any) -> float:
         """The mean cross-entropy."""
         outputs = np.maximum(self.signals_of(inputs, network)[-1], 1e-300)  # 0 has no logarithm
-        return np.mean(self._cross_entropy(outputs, expecteds))
+        return float(np.mean(self._cross_entropy(outputs, expecteds)))
 
     def learner(self, experiment: Experiment) -> Function:
         """The function that takes one step."""
