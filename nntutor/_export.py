@@ -31,8 +31,8 @@ def _parts(text: str) -> list[str]:
     return [part for part in parts if defined_in(part) != ["use"]]
 
 
-def _source(exercise: Coding) -> tuple[list[str], str]:
-    """The helpers and the function: the learner's if there is one, or else the worked one."""
+def _source(exercise: Coding) -> list[str]:
+    """The helpers and then the function: the learner's if there is one, or else the worked one."""
     uses = [f'{find_coding(used).definition.name} = use("{used}")' for used in exercise.uses]
     text = "\n".join([*uses, exercise.given, exercise.solution])
     main = exercise.definition.name
@@ -46,7 +46,7 @@ def _source(exercise: Coding) -> tuple[list[str], str]:
         needed |= {
             name for part in helpers if needed.intersection(defined_in(part)) for name in names_needed(part)
         }
-    return [part for part in helpers if needed.intersection(defined_in(part))], last
+    return [part for part in helpers if needed.intersection(defined_in(part))] + [last]
 
 
 def _packages(source: str) -> set[str]:
@@ -81,7 +81,7 @@ class _Module:
         if name not in self.plain:
             self.plain[name] = self.free(_plain_name(exercise))
         if name not in self.is_own:
-            (helpers, last), self.is_own[name] = _source(exercise), _is_own(name)
+            (*helpers, last), self.is_own[name] = _source(exercise), _is_own(name)
             names: dict[str, str] = {}
             for helper in helpers:
                 self.add_helper(helper, names)
@@ -90,6 +90,16 @@ class _Module:
             whose = "My answer to" if self.is_own[name] else "STAND-IN: the worked answer to"
             self.parts.append(f"# {whose} {name}.\n{renamed(last, {old: self.plain[name]})}")
         return self.plain[name]
+
+    def add_companions(self, topics: set[str]) -> None:
+        """Write the lessons' own code for these topics. A later topic's imports from the earlier ones."""
+        companions, names = list(the_course().companions.items()), dict[str, str]()
+        while companions and companions[-1][0] not in topics:
+            companions.pop()
+        for _, file in companions:
+            for part in _parts(file.read_text(encoding="utf-8")):
+                if not any(part.startswith(f"from {topic} import") for topic, _ in companions):
+                    self.add_helper(part, names)
 
     def add_helper(self, text: str, names: dict[str, str]) -> None:
         text, (old, *others) = _with_names(text, names), defined_in(text)
@@ -111,6 +121,25 @@ def _with_names(text: str, names: dict[str, str]) -> str:
     return renamed(text, {name: names[name] for name in names_needed(text) if name in names})
 
 
+def _assembled() -> tuple[_Module, list[str]]:
+    """The module, and why any answer of the learner's is not in it."""
+    coding = [exercise for exercise in every_exercise().values() if isinstance(exercise, Coding)]
+    met: set[str] = set()
+    faults = [fault for exercise in coding for fault in take_up(exercise.name, met)]
+    needs = {e: _packages("\n".join(_source(e))) for e in coding if e.name in sources or e.name in in_use}
+    chosen = [exercise for exercise in coding if exercise.name.startswith(the_course().always_exported)]
+    chosen += [exercise for exercise in needs if exercise not in chosen and not needs[exercise]]
+    module = _Module(chosen)
+    for exercise in chosen:
+        module.add(exercise.name)
+    module.add_companions({exercise.name.partition(".")[0] for exercise in chosen})
+    for exercise, packages in needs.items():
+        if exercise.name in sources and not module.is_own.get(exercise.name):
+            reason = f"needs {listed(sorted(packages), '`')}" if packages else "cannot be written down"
+            faults.append(f"Your answer to {exercise.name} is left out, since it {reason}.")
+    return module, faults
+
+
 def export(path: str | Path = "my_network.py") -> Note:
     """Write your functions as one module that needs numpy alone.
 
@@ -128,37 +157,10 @@ def export(path: str | Path = "my_network.py") -> Note:
     Note
         Says what was written, or why nothing was.
     """
-    path, coding = Path(path), [e for e in every_exercise().values() if isinstance(e, Coding)]
+    path = Path(path)
     if path.suffix != ".py":
         raise ValueError(f'a module\'s name ends in .py, and {path.name!r} does not. Try "my_network.py".')
-    met: set[str] = set()
-    faults = [fault for exercise in coding for fault in take_up(exercise.name, met)]
-    chosen = [exercise for exercise in coding if exercise.name.startswith(the_course().always_exported)]
-    wanted = [exercise for exercise in coding if exercise.name in sources or exercise.name in in_use]
-    needs = {
-        exercise: _packages("\n".join([*(source := _source(exercise))[0], source[1]])) for exercise in wanted
-    }
-    chosen += [exercise for exercise in wanted if exercise not in chosen and not needs[exercise]]
-    module = _Module(chosen)
-    for exercise in chosen:
-        module.add(exercise.name)
-    names: dict[str, str] = {}
-    topics = {exercise.name.partition(".")[0] for exercise in chosen}
-    companions = the_course().companions
-    # A later topic's companion builds on the earlier ones.
-    for file in list(companions.values())[
-        : max((n for n, topic in enumerate(companions, 1) if topic in topics), default=0)
-    ]:
-        for part in _parts(file.read_text(encoding="utf-8")):
-            if not any(part.startswith(f"from {earlier} import") for earlier in companions):
-                module.add_helper(part, names)
-    for exercise in [
-        exercise for exercise in wanted if exercise.name in sources and not module.is_own.get(exercise.name)
-    ]:
-        reason = (
-            f"needs {listed(sorted(needs[exercise]), '`')}" if needs[exercise] else "cannot be written down"
-        )
-        faults.append(f"Your answer to {exercise.name} is left out, since it {reason}.")
+    module, faults = _assembled()
     imports = [part for part in module.parts if part.startswith(("import ", "from "))]
     rest = [part for part in module.parts if part not in imports]
     body = "\n\n\n".join(["\n".join([_HEADING, "", *imports]), *rest, ""])

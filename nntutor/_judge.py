@@ -2,6 +2,7 @@
 
 import ast
 import dis
+from collections.abc import Iterator
 from difflib import get_close_matches
 from types import CodeType, FrameType, FunctionType
 from typing import Any
@@ -14,7 +15,7 @@ from nntutor._evidence import show
 from nntutor._examine import Passed, examine
 from nntutor._folder import log
 from nntutor._gather import checked, readings, statements_of
-from nntutor._notes import Code, Verdict, listed, not_attempted, notebook
+from nntutor._notes import Code, Verdict, not_attempted, notebook
 from nntutor._running import sources
 from nntutor._source import bound_by, names_in
 from nntutor._use import keep, linked_from, take_up
@@ -65,9 +66,8 @@ def _misnamed(exercise: Coding, answer: Any) -> str:
     if not shell or shell.user_ns.get(exercise.my_name) is not answer:
         return ""
     nodes = [node for _, node in statements_of(shell.history_manager.input_hist_parsed[-1])]
-    if any(exercise.my_name in bound_by(node) for node in nodes) or not any(
-        exercise.my_name in names_in(node) for node in nodes
-    ):
+    defining = [node for node in nodes if exercise.my_name in bound_by(node)]
+    if defining or not any(exercise.my_name in names_in(node) for node in nodes):
         return ""
     needed = getattr(getattr(answer, "__code__", None), "co_names", ())
     defined = [node.name for node in nodes if isinstance(node, ast.FunctionDef) and node.name not in needed]
@@ -99,25 +99,23 @@ def judge_function(exercise: Coding, answer: Any, caller: FrameType) -> Verdict:
         print(passed.printed, end="")
         source = source._replace(text="\n\n\n".join(filter(None, [source.text, passed.adapter])))
         return Verdict("correct", [*passed.parts, *keep(name, source), *faults, exercise.reasoning])
-    verdict = (
-        found[-1] if len(found) > 1 else Verdict("incorrect", ["Your function gave no result.", stopped])
-    )
+    cut_short = Verdict("incorrect", ["Your function gave no result.", stopped])
+    verdict = found[-1] if len(found) > 1 else cut_short
     print(verdict._printed, end="")
     if verdict.status == "incorrect":
         log(name, "incorrect")
-        unready = [
-            own
-            for own, (_, other) in checked.items()
-            if f'{own} = use("{other}")' in source.text and other not in sources
-        ]
-        verdict._parts += (
-            [f"The worked version stood in for {listed(unready, '`')}, which has not passed."]
-            if unready
-            else []
-        )
-        take_up(name, set())
-        verdict._parts += ["The lessons go on running your earlier right answer."] * (name in sources)
+        verdict._parts += _what_runs(name, source.text)
     return verdict
+
+
+def _what_runs(name: str, text: str) -> Iterator[str]:
+    """Where it may surprise someone whose answer is wrong."""
+    for own, (_, other) in checked.items():
+        if f'{own} = use("{other}")' in text and other not in sources:
+            yield f"The worked version stood in for `{own}`, which has not passed."
+    take_up(name, set())
+    if name in sources:
+        yield "The lessons go on running your earlier right answer."
 
 
 def _steps(code: CodeType) -> list[Any]:
