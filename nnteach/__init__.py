@@ -65,51 +65,44 @@ def add_commands(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser
     subparsers : argparse._SubParsersAction
         What `ArgumentParser.add_subparsers` returned.
     """
-    assign = subparsers.add_parser(
+
+    def command(name: str, summary: str, more: str) -> argparse.ArgumentParser:
+        parser = subparsers.add_parser(name, help=summary, description=more)
+        parser.add_argument("folder", metavar="DIR", type=Path, help="the course folder")
+        parser.set_defaults(run=partial(_run, name))
+        return parser
+
+    assign = command(
         "assign",
-        help="make a course folder with the assignments and their student versions",
-        description="Put the assignments in DIR/source and their student versions in DIR/release. "
+        "make a course folder with the assignments and their student versions",
+        "Put the assignments in DIR/source and their student versions in DIR/release. "
         "Run it again after editing a source: it never overwrites one.",
     )
-    assign.add_argument("folder", metavar="DIR", type=Path, help="the course folder, made if need be")
     assign.add_argument(
         "--install-from",
         metavar="URL",
         help='where each student version installs nnlib from if it is missing; remembered until you give ""',
     )
-    assign.set_defaults(run=partial(_run, "assign"))
 
-    collect = subparsers.add_parser("collect", help="file the work in a download from Moodle or Canvas")
-    collect.description = (
-        "File a download in DIR/submitted. `nnlib grade` then fills in the sheet, in DIR/upload."
+    collect = command(
+        "collect",
+        "file the work in a download from Moodle or Canvas",
+        "File a download in DIR/submitted. `nnlib grade` then fills in the sheet, in DIR/upload.",
     )
-    collect.add_argument("folder", metavar="DIR", type=Path, help="a course folder made by `nnlib assign`")
     collect.add_argument("assignment", metavar="ASSIGNMENT", help="its name in DIR, such as a2_backprop")
     collect.add_argument("download", metavar="ZIP", type=Path, help="all the submissions, as downloaded")
-    collect.add_argument(
-        "--sheet",
-        metavar="CSV",
-        type=Path,
-        required=True,
-        help="Moodle's grading worksheet or Canvas's gradebook",
-    )
+    collect.add_argument("--sheet", metavar="CSV", type=Path, required=True, help="the exported grades")
     collect.add_argument("--column", metavar="TITLE", help="the sheet's column, if its title leaves a doubt")
-    collect.set_defaults(run=partial(_run, "collect"))
 
-    grade = subparsers.add_parser(
+    grade = command(
         "grade",
-        help="grade what the students handed in",
-        description="Grade DIR/submitted/<student>/<assignment>, and write DIR/feedback and DIR/grades.csv. "
-        "Each notebook runs in a sandbox.",
+        "grade what the students handed in",
+        "Run DIR/submitted/<student>/<assignment> in a sandbox, and write DIR/feedback and DIR/grades.csv.",
     )
-    grade.add_argument("folder", metavar="DIR", type=Path, help="a course folder made by `nnlib assign`")
-    grade.add_argument(
-        "--timeout", metavar="SECONDS", type=int, default=30, help="the time limit for one cell (default: 30)"
-    )
+    grade.add_argument("--timeout", metavar="SECONDS", type=int, default=30, help="per cell (default: 30)")
     grade.add_argument("--memory", metavar="MB", type=int, default=2000, help="per notebook (default: 2000)")
     grade.add_argument("--unconfined", action="store_true", help="agree to go on where there is no sandbox")
     grade.add_argument("--force", action="store_true", help="run unchanged submissions again too")
-    grade.set_defaults(run=partial(_run, "grade"))
 
 
 def _run(command: str, args: argparse.Namespace) -> None:

@@ -91,41 +91,39 @@ class _ExecuteToTheEnd(Execute):
     environment: dict[str, str]
     km: Any = None
 
+    def too_large(self) -> bool:
+        """Whether the kernel is over the limit on memory, in which case it has been ended."""
+        pid = getattr(getattr(self.km, "provisioner", None), "pid", None)
+        if over := bool(pid and _sandbox.kill_if_larger(pid, self.course.megabytes)):
+            self._crash = "MemoryError", f"this cell took over {self.course.megabytes} MB."
+        return over
+
     def watch_memory(self, done: threading.Event) -> None:
         while not done.wait(0.2):
-            pid = getattr(getattr(self.km, "provisioner", None), "pid", None)
-            if pid and _sandbox.kill_if_larger(pid, self.course.megabytes):
-                self._crash = error_output("MemoryError", f"this cell took over {self.course.megabytes} MB.")
+            self.too_large()
 
     def preprocess(self, nb: NotebookNode, resources: Any = None, km: Any = None) -> tuple[NotebookNode, Any]:
         self.kernel_name, self.shutdown_kernel, self.record_timing = "python3", "immediate", False
         self.store_widget_state = False
         # IPython's own exit() ends the kernel a moment later, and the next cell would get the blame.
         self.extra_arguments = ["--InteractiveShellApp.exec_lines=from sys import exit, exit as quit"]
-        self._too_slow = error_output(
-            TIMEOUT, f"this cell ran for over {self.timeout} s. Look for an endless loop."
-        )
+        self._too_slow = TIMEOUT, f"this cell ran for over {self.timeout} s. Look for an endless loop."
         self._scripts = separate_names(nb.cells, resources["solution"])
-        self._lost: dict[int, NotebookNode] = {}
+        self._lost: dict[int, tuple[str, str]] = {}
         self._current: int | None = None
         for _ in range(_RESTARTS):
-            self._crash = error_output(
-                CRASH, "Python crashed in this cell, so the others were run without it."
-            )
+            self._crash = CRASH, "Python crashed in this cell, so the others were run without it."
             try:
                 return super().preprocess(nb, resources)
             except (DeadKernelError, CellTimeoutError) as error:
                 if self._current is None:
                     raise
-                self._lost[self._current] = (
-                    self._crash if isinstance(error, DeadKernelError) else self._too_slow
-                )
+                self._lost[self._current] = self._too_slow if isinstance(error, TimeoutError) else self._crash
         # nbgrader gives full marks to a test with no error, even one that never ran.
         for index, cell in enumerate(nb.cells):
             if cell.cell_type == "code" and index >= (self._current or 0):
-                cell.outputs = [
-                    self._lost.get(index, error_output(NOT_RUN, "Python crashed or hung too often."))
-                ]
+                cause = self._lost.get(index, (NOT_RUN, "Python crashed or hung too often."))
+                cell.outputs = [error_output(*cause)]
         return nb, resources
 
     def create_kernel_manager(self) -> Any:
@@ -156,7 +154,7 @@ class _ExecuteToTheEnd(Execute):
         unseen += "\nget_ipython().ast_node_interactivity = 'last_expr'\n%precision %r" * in_test
         self.kc.execute(unseen, silent=True, stop_on_error=False)
         if index in self._lost:
-            cell.outputs = [self._lost[index]]
+            cell.outputs = [error_output(*self._lost[index])]
             return cell, resources
         self._current, self._printed, self._displayed = index, 0, 0
         try:
@@ -164,10 +162,13 @@ class _ExecuteToTheEnd(Execute):
             cell, resources = super().preprocess_cell(cell, resources, index)
         finally:
             cell.source = source
+        if self.too_large():  # Or the next cell would get the blame.
+            raise DeadKernelError("out of memory")
         if in_test and any(output.output_type == "error" for output in cell.outputs):
             cell.outputs = [output for output in cell.outputs if output.output_type != "execute_result"]
         if any(output.get("ename") == TIMEOUT for output in cell.get("outputs", [])):
-            cell.outputs = [out for out in cell.outputs if out.output_type != "error"] + [self._too_slow]
+            cell.outputs = [out for out in cell.outputs if out.output_type != "error"]
+            cell.outputs.append(error_output(*self._too_slow))
             if utils.is_grade(cell):
                 self._lost[index] = self._too_slow
         return cell, resources

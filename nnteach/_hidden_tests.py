@@ -8,6 +8,7 @@ from nbgrader import utils
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, NbGraderPreprocessor
 
 from nnteach._execute import CRASH, NOT_RUN, TIMEOUT, error_output
+from nnteach._name_clashes import SUFFIX
 
 # An assertion's first line is the test's word to the student. Other errors can quote a hidden case.
 _SAFE = {"AssertionError", "NameError", "NotImplementedError", TIMEOUT, CRASH, NOT_RUN}
@@ -38,6 +39,7 @@ class HideTests(NbGraderPreprocessor):
         shown = "\n".join(cell.source for cell in nb.cells)
         lines = {line.strip() for source in before for line in source.splitlines()}
         secrets = [line for line in lines if len(line) >= _SHORTEST_SECRET and line not in shown]
+        secrets.append(SUFFIX)  # IPython's history holds the tests as they ran, with their names changed.
 
         own = {c.get("execution_count"): c.source.splitlines() for c in nb.cells if not utils.is_locked(c)}
         for cell, source in zip(nb.cells, before):

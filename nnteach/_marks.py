@@ -9,7 +9,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader import api, utils
 from nbgrader.converters import Autograde
-from nbgrader.preprocessors import Execute
+from nbgrader.preprocessors import CheckCellMetadata, Execute
 from sqlalchemy.exc import SAWarning
 
 from nnteach._assignments import Assignment, grade_id, read_source
@@ -80,6 +80,7 @@ def mark(course: Course, student: str, assignment: Assignment, submission: Submi
         return
 
     steps = course.steps(Autograde, "sanitize_preprocessors", "autograde_preprocessors")
+    steps = [step for step in steps if step is not CheckCellMetadata]  # It is slow, and the metadata is ours.
     place = next(place for place, step in enumerate(steps) if step in (Execute, RunConfined))
     best = {}
     for handout in (handout for handout in assignment.handouts if handout.name in submission.versions):

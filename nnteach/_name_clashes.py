@@ -9,6 +9,7 @@ import builtins
 import re
 import symtable
 from collections.abc import Iterable
+from functools import lru_cache
 
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
@@ -33,17 +34,20 @@ def parse(source: str) -> ast.Module:
         return ast.parse("")
 
 
-def _globals(sources: Iterable[str]) -> list[symtable.Symbol]:
-    """The names at the top level of some cells, and the global names in their functions."""
-    tables = []
-    for source in sources:
-        try:
-            tables.append(symtable.symtable(ast.unparse(parse(source)), "cell", "exec"))
-        except SyntaxError:
-            continue
+@lru_cache(maxsize=1000)  # The instructor's cells are the same in every submission.
+def _symbols(source: str) -> list[symtable.Symbol]:
+    """The names at the top level of a cell, and the global names in its functions."""
+    try:
+        tables = [symtable.symtable(ast.unparse(parse(source)), "cell", "exec")]
+    except SyntaxError:
+        return []
     for table in tables:
         tables += table.get_children()
     return [symbol for table in tables for symbol in table.get_symbols() if symbol.is_global()]
+
+
+def _globals(sources: Iterable[str]) -> list[symtable.Symbol]:
+    return [symbol for source in sources for symbol in _symbols(source)]
 
 
 def names_set(sources: Iterable[str]) -> dict[str, bool]:
@@ -110,7 +114,7 @@ def separate_names(cells: list[NotebookNode], solution: list[str]) -> dict[int, 
         elif clashes & set(re.findall(r"\w+", cell.source)) and (tree := parse(cell.source)).body:
             _rename(tree, clashes, clashes)
             magic = "".join(_CELL_MAGIC.findall(cell.source)[:1])
-            scripts[index] = (scripts[index][0], magic + ast.unparse(tree))
+            scripts[index] = (scripts[index][0], f"{magic}# {SUFFIX}\n{ast.unparse(tree)}")
             # The student may use what this cell sets. A test replaces nothing of theirs, and given code none
             # of their functions.
             for name in clashes & names_set([_HIDDEN.sub("", cell.source)]).keys() - vars(builtins).keys():

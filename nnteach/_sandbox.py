@@ -49,6 +49,7 @@ def confinement(scratch: Path, course: Path) -> list[str]:
     if sys.platform == "darwin":
         groups = visible, [*hidden, secrets[1]], [scratch]
         rules = [" ".join(f"(subpath {json.dumps(str(p), ensure_ascii=False)})" for p in g) for g in groups]
+        rules[0] += f" (literal {json.dumps(str(_PACKAGES[0].parent), ensure_ascii=False)})"  # for `import`
         return ["/usr/bin/sandbox-exec", "-p", _SEATBELT.format(*rules)]
     words: list[str | Path] = [*_BUBBLEWRAP.split()]
     words += ["--bind", scratch / "home", "/tmp", "--bind", scratch / "home", "/dev/shm"]
@@ -85,7 +86,7 @@ def obstacle(course: Path) -> str:
         return "bubblewrap is missing; install it, as with `sudo apt install bubblewrap`"
     with TemporaryDirectory() as name:
         scratch = Path(name).resolve()
-        trial = [sys.executable, "-c", "import socket, numpy; socket.socket(socket.AF_UNIX).bind('trial')"]
+        trial = [sys.executable, "-c", "import socket, nnlib; socket.socket(socket.AF_UNIX).bind('trial')"]
         environment, command = prepare(scratch), [*confinement(scratch, course), *trial]
         run = subprocess.run(command, env=environment, cwd=scratch / "work", capture_output=True, text=True)
     return f"the sandbox fails with: {run.stderr.strip()[-300:]}" if run.returncode else ""

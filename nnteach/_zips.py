@@ -1,10 +1,8 @@
 """Reading the ZIP files that course systems and students make."""
 
 import io
-import lzma
 import re
 import zipfile
-import zlib
 from pathlib import Path
 
 from nnteach._course import is_stray
@@ -30,15 +28,7 @@ def open_zip(file: Path | bytes, megabytes: float, encoding: str | None = None) 
         else:
             return archive
         archive.close()
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        lzma.LZMAError,
-        EOFError,
-        RuntimeError,
-        OSError,
-        ValueError,
-    ) as error:
+    except Exception as error:  # Each way of packing has errors of its own.
         problem = f"it cannot be read as a ZIP file ({error}). Check its name, or download it again."
     raise ValueError(problem)
 

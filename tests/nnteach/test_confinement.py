@@ -74,9 +74,7 @@ def test_a_saved_picture_comes_out_and_a_link_does_not(course):
 
 
 def test_a_cell_that_takes_too_much_memory_costs_that_cell_alone(course):
-    hand_in(
-        course, "s", with_cells(course, "import time\nheap = b'x' * 400_000_000\ntime.sleep(2)\ndel heap")
-    )
+    hand_in(course, "s", with_cells(course, "heap = b'x' * 300_000_000"))
     assert run("grade", course, "--memory", 300).code == 0
     assert rows(course)["s"] == ("3", "out of memory") and "took over 300 MB" in page(course, "s")
     assert run("grade", course).code == 0

@@ -122,7 +122,7 @@ def test_held_out_labels_and_the_rivals_rows_are_out_of_a_students_reach(old):
             *honest.cells[:place],
             v4.new_code_cell(code),
             *honest.cells[place:],
-            v4.new_code_cell("%whos"),
+            *map(v4.new_code_cell, ["%whos", "print(In[-9:])"]),
         ]
         hand_in(old, student, {**honest, "cells": cells}, PROJECT)
     assert run("grade", old).code == 0
@@ -131,7 +131,9 @@ def test_held_out_labels_and_the_rivals_rows_are_out_of_a_students_reach(old):
     assert "it failed on the held-out rows" in page(old, "raises", "a6_project")
     for student in extras:
         text = page(old, student, "a6_project")
-        assert "359 rows:" not in text and "held_labels" not in text and "Variable" in text
+        assert (
+            "359 rows:" not in text and "held_labels" not in text and ",?" not in text and "Variable" in text
+        )
 
 
 @pytest.mark.slow
@@ -161,7 +163,7 @@ def test_a_listing_of_variables_shows_none_of_the_hidden_tests(course):
     assert run("assign", course).code == 0
     notebook = work(course, RIGHT)
     numbers = "print('numbers:', [value for value in [*globals().values()] if type(value) is int], case)"
-    notebook.cells += map(v4.new_code_cell, ["%whos", numbers, "print(wanted)"])
+    notebook.cells += map(v4.new_code_cell, ["%whos", numbers, "print(wanted)", "print(In)", "%history"])
     hand_in(course, "s", notebook)
     assert run("grade", course).code == 0
     text = html.unescape(page(course, "s"))
