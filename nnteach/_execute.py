@@ -1,6 +1,5 @@
 """Running a student's notebook to its end, whatever its cells do."""
 
-import sys
 import threading
 from pathlib import Path
 from subprocess import DEVNULL
@@ -59,6 +58,8 @@ def check_confinement(course: Course) -> None:
             "read, change and send out whatever you can, the solutions and the gradebook included. Grade on "
             "Linux (WSL 2 will do), or accept that for this course with `nnlib grade --unconfined`."
         )
+    if reason:
+        print(f"Students' code runs unconfined, as you agreed for this course: {reason}.")
     _sandbox.compile_libraries()
 
 
@@ -137,7 +138,7 @@ class _ExecuteToTheEnd(Execute):
             manager.kernel_spec.interrupt_mode = "message"
             # In a sandbox, the kernel would take its first process for a sign that it had been orphaned.
             words = _sandbox.confinement(self.scratch, self.course.root)
-            manager.kernel_spec.argv[:1] = [*words, "/usr/bin/env", "-u", "JPY_PARENT_PID", sys.executable]
+            manager.kernel_spec.argv[:1] = [*words, "/usr/bin/env", "-u", "JPY_PARENT_PID", _sandbox.PYTHON]
         return manager
 
     def setup_kernel(self, **options: Any) -> Any:

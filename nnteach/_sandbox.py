@@ -17,6 +17,7 @@ import psutil
 import nnlib
 import nntutor
 
+PYTHON = os.path.normpath(sys.executable)  # In the sandbox, the folder before a `..` may not exist.
 _SYSTEM = (
     "/usr /bin /sbin /lib /lib64 /etc/ld.so.cache /etc/alternatives /etc/fonts /etc/localtime /nix/store"
 )
@@ -32,9 +33,10 @@ _SEATBELT = """(version 1) (deny default) (allow process-fork process-exec sysct
 def _visible() -> list[Path]:
     """The system's programs, this Python, and the learner's packages with their data."""
     python = [sys.prefix, sys.base_prefix, *site.getsitepackages(), site.getusersitepackages()]
+    python.append(os.path.dirname(vars(sys)["_base_executable"]))  # A virtual environment links to it.
     course = [*_PACKAGES, nnlib.data_path("iris.csv").parent, _PACKAGES[0].parent / "notebooks/exercises"]
     system = f"{_SYSTEM} {_MACOS * (sys.platform == 'darwin')}".split()
-    paths = [Path(str(path)) for path in [*system, *python, *course] if os.path.exists(str(path))]
+    paths = [Path(os.path.normpath(p)) for p in map(str, [*system, *python, *course]) if os.path.exists(p)]
     return sorted({*paths, *(path.resolve() for path in paths)})
 
 
@@ -86,7 +88,7 @@ def obstacle(course: Path) -> str:
         return "bubblewrap is missing; install it, as with `sudo apt install bubblewrap`"
     with TemporaryDirectory() as name:
         scratch = Path(name).resolve()
-        trial = [sys.executable, "-c", "import socket, nnlib; socket.socket(socket.AF_UNIX).bind('trial')"]
+        trial = [PYTHON, "-c", "import socket, nnlib; socket.socket(socket.AF_UNIX).bind('trial')"]
         environment, command = prepare(scratch), [*confinement(scratch, course), *trial]
         run = subprocess.run(command, env=environment, cwd=scratch / "work", capture_output=True, text=True)
     return f"the sandbox fails with: {run.stderr.strip()[-300:]}" if run.returncode else ""

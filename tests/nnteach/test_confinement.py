@@ -44,7 +44,7 @@ def test_a_submission_reaches_nothing_outside_its_folder_and_keeps_its_marks(cou
         }
         cells = [f"print('reached', {name!r}, bool({code}))" for name, code in tries.items()]
         hand_in(course, "s", with_cells(course, *cells, f"open({str(notes)!r}, 'w').close()"))
-        assert run("grade", course, "--unconfined").code == 0
+        assert run("grade", course, *["--unconfined"] * (not confined)).code == 0
     reached = {name for name in tries if f"reached {name} True" in page(course, "s")}
     assert reached == ({"own folder"} if confined else tries.keys() - {"variable"})
     assert notes.read_bytes() == b"the instructor's" * confined
@@ -88,8 +88,8 @@ def test_with_no_sandbox_nothing_runs_until_the_instructor_agrees_once(course, m
     refusal = run("grade", course)
     assert refusal.code == 1 and "bubblewrap is missing" in refusal.err and "--unconfined" in refusal.err
     assert not trace.exists() and not (course / "grades.csv").exists()
-    assert run("grade", course, "--unconfined").code == run("grade", course, "--force").code == 0
-    assert trace.exists()
+    assert run("grade", course, "--unconfined").code == 0 and trace.exists()
+    assert "runs unconfined, as you agreed" in run("grade", course, "--force").out
 
 
 def test_a_second_command_is_refused_while_one_is_at_work(course):
