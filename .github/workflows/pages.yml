@@ -21,7 +21,7 @@ jobs:
         with:
           python-version: "3.11"
       - run: python run.py site --install-from "git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: build/site
 
@@ -37,4 +37,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

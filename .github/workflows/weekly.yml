@@ -20,7 +20,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.15"
-      - run: python -m pip install --upgrade --upgrade-strategy eager -e ".[test,teach,dask]"
+      - run: python -m pip install --upgrade --upgrade-strategy eager -e ".[test,dask]" -e ./nnteach
       - run: python -m pytest -n auto --dist=loadscope
 
   colab:

@@ -2,6 +2,9 @@
 
 import ast
 import shutil
+import subprocess
+import sys
+import venv
 from pathlib import Path
 
 import pytest
@@ -24,6 +27,7 @@ def commands(tmp_path, monkeypatch):
         return run.VENV.exists() or command[0] != run.PYTHON
 
     monkeypatch.setattr(run, "succeeds", succeeds)
+    monkeypatch.setattr(run, "complaint", lambda *command: "" if succeeds(*command) else "failed")
     return started
 
 
@@ -84,3 +88,71 @@ def test_an_unknown_command_gets_the_list(commands, capsys):
 
 def test_an_old_python_can_read_the_script():
     assert ast.parse(Path(run.__file__).read_text("utf-8"), feature_version=(3, 7)).body
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch):
+    """A real, bare .venv in a folder with an awkward name, as an editable install leaves it."""
+    root = tmp_path / "Łukasz café"
+    for name in run.PACKAGES:
+        (root / name).mkdir(parents=True)
+        (root / name / "__init__.py").write_text(f"from {name}.part import WHERE")
+        (root / name / "part.py").write_text("WHERE = __file__")
+    (root / "nnlib" / "__main__.py").write_text("print('the command')")
+    venv.create(root / ".venv", symlinks=sys.platform != "win32")
+    monkeypatch.setattr(run, "ROOT", root)
+    monkeypatch.setattr(run, "VENV", root / ".venv")
+    monkeypatch.setattr(run, "PYTHON", str(root / ".venv" / run.IN_A_VENV))
+    site = next(run.VENV.rglob("site-packages"))
+    (site / "_editable_impl_nnlib.pth").write_text(str(root), encoding="utf-8")
+    return site
+
+
+def python(*arguments):
+    return subprocess.check_output([run.PYTHON, "-I", *arguments], text=True).strip()
+
+
+@pytest.mark.parametrize("skipped", [False, True], ids=["with the .pth file", "without"])
+def test_the_course_is_imported_from_anywhere_whatever_becomes_of_the_pth_file(skipped, site):
+    run.link()
+    assert all(file.read_bytes().isascii() for file in site.rglob("*") if file.is_file())
+    if skipped:
+        (site / "_editable_impl_nnlib.pth").unlink()
+    for name in run.PACKAGES:
+        found = ast.literal_eval(python("-c", f"import {name}; print(ascii({name}.WHERE))"))
+        assert Path(found) == run.ROOT / name / "part.py"
+    assert python("-m", "nnlib") == "the command"
+
+
+def test_a_package_that_is_really_installed_is_left_alone(site):
+    (site / "nnteach").mkdir()
+    (site / "nnteach" / "__init__.py").write_text("print('installed')")
+    run.link()
+    assert python("-c", "import nnteach") == "installed"
+
+
+def test_a_failed_import_is_repaired_or_else_shown(site, monkeypatch):
+    run.link()
+    (run.ROOT / "nnlib" / "part.py").write_text("from removed_by_mistake import WHERE")
+    monkeypatch.setattr(run, "install", lambda *_: None)
+    with pytest.raises(SystemExit, match="(?s)No module named 'removed_by_mistake'.*delete the folder"):
+        run.check_import()
+    monkeypatch.setattr(run, "install", lambda *_: (site / "removed_by_mistake.py").write_text("WHERE = 1"))
+    run.check_import()
+    assert python("-c", "import nnlib; print(nnlib.WHERE)") == "1"
+
+
+@pytest.mark.parametrize(
+    "platform, said, cure",
+    [
+        ("win-arm64", "Retrying after connection broken by NewConnectionError", "internet"),
+        ("win-arm64", "Failed building wheel for pyyaml", "ARM64"),
+        ("linux-x86_64", "No space left on device", "Mend the cause"),
+    ],
+)
+def test_a_failed_install_shows_its_cause(platform, said, cure, site, monkeypatch):
+    (site / "pip.py").write_text(f"raise SystemExit({said!r})")
+    monkeypatch.setattr(run.sysconfig, "get_platform", lambda: platform)
+    with pytest.raises(SystemExit, match=f"(?s){said}.*{cure}") as stopped:
+        run.install("-r", "requirements.txt")
+    assert ("internet" in str(stopped.value)) == (cure == "internet")
