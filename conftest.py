@@ -30,6 +30,21 @@ def start_kernel(start=nbval.kernel.start_new_kernel, **options):
         return start(**options)
 
 
+def get_message(kernel, stream, timeout=None, get=nbval.kernel.RunningKernel.get_message):
+    """A misspelt magic ends its cell with no error among the outputs, so keep the kernel's own word."""
+    message = get(kernel, stream, timeout)
+    if message["msg_type"] == "execute_reply":
+        kernel.last_reply = message["content"]
+    return message
+
+
+def run_cell(cell, run=nbval.plugin.IPyNbCell.runtest):
+    run(cell)
+    reply = cell.parent.kernel.last_reply
+    if reply["status"] == "error" and not cell.options["check_exception"]:
+        cell.raise_cell_error("The cell did not run to its end", f"{reply['ename']}: {reply['evalue']}")
+
+
 def compare_outputs(cell, new, stored, compare=nbval.plugin.IPyNbCell.compare_outputs):
     """nbval skips pictures, and compares a figure's text form. Where that differs, show both pictures."""
     from tools.figure_check import drop_html, side_by_side
@@ -70,5 +85,7 @@ def pytest_configure(config):
     import matplotlib.font_manager  # noqa: F401
 
     nbval.plugin.IPyNbCell.compare_outputs = compare_outputs
+    nbval.plugin.IPyNbCell.runtest = run_cell
+    nbval.kernel.RunningKernel.get_message = get_message
     nbval.plugin.IPyNbFile.collect = collect_cells
     nbval.kernel.start_new_kernel = start_kernel

@@ -52,7 +52,7 @@ def test_a_second_run_notices_a_reused_name_a_change_in_place_and_a_broken_chall
     assert failed == ["Challenge", "Cell 4 again", "Cell 1 again"]
 
 
-def test_nbval_fails_a_changed_number_and_a_changed_curve_but_not_other_picture_bytes(stored, tmp_path):
+def test_nbval_fails_a_changed_number_or_curve_and_a_bad_magic_but_not_other_picture_bytes(stored, tmp_path):
     notebook = nbformat.read(stored, as_version=4)
     *_, number, curve = notebook.cells
     assert set(curve.outputs[0].data) == {"text/plain", "image/png"}
@@ -62,9 +62,12 @@ def test_nbval_fails_a_changed_number_and_a_changed_curve_but_not_other_picture_
         notebook.cells.append(
             new_code_cell(cell.source.replace(old, new), outputs=cell.outputs, execution_count=9)
         )
+    exempt = {"tags": ["nbval-ignore-output", "timing"]}
+    for source in "%timeti sum(range(9))", "%time sum(range(9))":
+        notebook.cells.append(new_code_cell(source, metadata=exempt, execution_count=9))
     nbformat.write(notebook, tmp_path / "lesson.ipynb")
     report = nbval_report(tmp_path / "lesson.ipynb")
-    assert report.startswith("...FF"), report
+    assert report.startswith("...FFF.") and "`%timeti` not found" in report, report
     (pictures,) = (tmp_path / "build" / "figures").iterdir()
     assert pictures.name == "lesson-cell-4.png" and str(pictures) in report
 
