@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-from ipywidgets import HTML, Button, IntSlider, Widget
+from ipywidgets import Button, IntSlider, Widget
 from numpy.typing import ArrayLike
 
 from nnlib import _checks, plots
 from nnlib._checks import Array
-from nnlib.widgets._parts import NamedBox, beside, caption, follow, labelled, picture, words
+from nnlib.widgets._parts import NamedBox, beside, caption, follow, frame, labelled, picture, words
 from nnlib.widgets._worked_step import WorkedStep
 
 _MOST = 3  # layers, and circles in a column: with more, the numbers on the diagram overlap
@@ -72,7 +72,7 @@ def backprop(
     back, on = (Button(description=label, layout={"width": "6em"}) for label in ("Back", "Next"))
     back.on_click(lambda _: setattr(stage, "value", stage.value - 1))
     on.on_click(lambda _: setattr(stage, "value", stage.value + 1))
-    image, text = HTML(), caption()
+    image, text = frame(), caption()
 
     def draw() -> None:
         heading, lines, diagram = stages[stage.value - 1]

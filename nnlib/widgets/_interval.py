@@ -1,13 +1,13 @@
 """What a score is worth at each test size (lesson 06)."""
 
-from ipywidgets import HTML, IntSlider, SelectionSlider, VBox, Widget
+from ipywidgets import IntSlider, SelectionSlider, VBox, Widget
 
 from nnlib import plots
 from nnlib.accuracy import Accuracy
 from nnlib.plots.colours import ACCENT
-from nnlib.widgets._parts import NamedBox, beside, caption, follow, labelled, picture, words
+from nnlib.widgets._parts import NamedBox, beside, caption, follow, frame, labelled, picture, words
 
-_SIZES = [5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10000]
+_SIZES = [5, 10, 20, 30, 50, 100, 200, 400, 1000, 2000, 3500, 10000]
 
 
 def _nearest(per_cent: int, size: int) -> Accuracy:
@@ -37,7 +37,7 @@ def interval() -> Widget:
     """Sliders for the test size and the share of right answers, with Wilson's 95% interval."""
     size = labelled(SelectionSlider, "test rows", options=_SIZES, value=10)
     share = labelled(IntSlider, "per cent right", value=90, min=0, max=100)
-    image, text = HTML(), caption()
+    image, text = frame(), caption()
 
     def draw() -> None:
         result = _nearest(share.value, size.value)

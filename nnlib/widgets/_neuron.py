@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import numpy as np
-from ipywidgets import HTML, FloatSlider, VBox, Widget
+from ipywidgets import FloatSlider, VBox, Widget
 
 from nnlib import plots
 from nnlib._checks import Array
 from nnlib.activations import sigmoid
 from nnlib.datasets import Dataset
-from nnlib.widgets._parts import NamedBox, beside, caption, follow, labelled, picture, words
+from nnlib.widgets._parts import NamedBox, beside, caption, follow, frame, labelled, picture, words
 
 _LARGEST_INPUT, _MOST_ROWS = 10, 10_000
 
@@ -49,7 +49,7 @@ def neuron(dataset: Dataset) -> Widget:
         labelled(FloatSlider, label, value=start, min=-reach, max=reach, step=0.1, readout_format=".1f")
         for label, start, reach in [("first weight", 3, 20), ("second weight", 2, 20), ("bias", -3, 30)]
     ]
-    image, text, errors = HTML(), caption(), []
+    image, text, errors = frame(), caption(), []
 
     def output(rows: Array) -> Array:
         return sigmoid(rows @ [first.value, second.value] + bias.value)

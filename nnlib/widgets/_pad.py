@@ -1,4 +1,4 @@
-"""A pad on which to draw a digit for a network to read (lesson 10)."""
+"""A pad on which to draw a digit for a network to read (lessons 00 and 10)."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from anywidget import AnyWidget
-from ipywidgets import HTML, Button, VBox, Widget
+from ipywidgets import HTML, VBox, Widget
 from numpy.typing import ArrayLike
 from traitlets import List
 
@@ -63,7 +63,7 @@ def drawing_pad(outputs_of: Callable[[Array], ArrayLike]) -> Widget:
         scale the counts as the training rows were scaled.
     """
     _ten_outputs(outputs_of, np.zeros(64))
-    canvas, clear, image, text = _Canvas(), Button(description="Clear"), HTML(), caption("16em")
+    canvas, image, text = _Canvas(), HTML(), caption("16em")
 
     def draw(_: Any = None) -> None:
         counts, outputs = np.zeros((8, 8)), np.zeros(10)
@@ -82,6 +82,5 @@ def drawing_pad(outputs_of: Callable[[Array], ArrayLike]) -> Widget:
         image.value, text.value = picture(figure), words(heading)
 
     canvas.observe(draw, "strokes")
-    clear.on_click(lambda _: setattr(canvas, "strokes", []))
     draw()
-    return NamedBox("drawing pad", [beside(VBox([canvas, clear, text]), image)])
+    return NamedBox("drawing pad", [beside(VBox([canvas, text]), image)])

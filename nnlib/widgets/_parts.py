@@ -21,10 +21,10 @@ class NamedBox(VBox):
         return f"The {self._name} widget. Run this cell in a notebook to use it."
 
 
-def labelled(kind: Callable[..., Widget], label: str, width: str = "29em", **options: Any) -> Widget:
+def labelled(kind: Callable[..., Widget], label: str, width: str = "30em", **options: Any) -> Widget:
     """A control whose label is not cut short."""
     layout = {"width": width, "max_width": "98%"}
-    return kind(description=label, style={"description_width": "8.5em"}, layout=layout, **options)
+    return kind(description=label, style={"description_width": "10em"}, layout=layout, **options)
 
 
 def beside(*children: Widget) -> Box:
@@ -46,6 +46,11 @@ def words(heading: str, *lines: str) -> str:
         f'<p style="margin: 0.4em 0; line-height: 1.4; white-space: pre-line">{text}</p>'
         for text in paragraphs
     )
+
+
+def frame() -> HTML:
+    """For a picture beside its controls. It shrinks before it drops below them, and off a small screen."""
+    return HTML(layout={"flex": "1 1 26em", "max_width": "max-content", "min_width": "0"})
 
 
 def caption(width: str = "27em") -> HTML:

@@ -74,7 +74,7 @@ def _figure(run: Training, epoch: int, summary: str) -> plots.Figure:
 
 def playground() -> Widget:
     """Pick a set and a network, scrub through its training, and read the code that does the same."""
-    menu = partial(labelled, Dropdown, width="18em")
+    menu = partial(labelled, Dropdown, width="19em")
     menus = [
         menu("data", options=list(SETS), value="circles"),
         menu("hidden layers", options=range(4), value=1),
@@ -105,5 +105,14 @@ def playground() -> Widget:
         image.value, text.value = picture(_figure(run, epoch, summary)), words(*lines)
         code.value = _CODE.format(escape(settings.code(epoch)))
 
-    follow([*menus, slider], draw)
+    def draw_unless_stopped() -> None:
+        try:
+            draw()
+        except KeyboardInterrupt:  # Jupyter's Stop button. The old picture does not belong to these menus.
+            image.value = code.value = ""
+            text.value = words("Stopped. To train, choose a setting or move the slider.")
+
+    for control in menus:
+        control.observe(lambda _: setattr(text, "value", words("Training…")), "value")
+    follow([*menus, slider], draw_unless_stopped)
     return NamedBox("playground", [beside(*menus[:3]), beside(*menus[3:]), slider, text, image, code])

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import numpy as np
-from ipywidgets import HTML, FloatSlider, VBox, Widget
+from ipywidgets import FloatSlider, VBox, Widget
 from numpy.typing import ArrayLike
 
 from nnlib import _checks, plots
 from nnlib._checks import Array
 from nnlib.plots.colours import CLASS_COLOURS
-from nnlib.widgets._parts import NamedBox, beside, caption, follow, labelled, picture, words
+from nnlib.widgets._parts import NamedBox, beside, caption, follow, frame, labelled, picture, words
 
 # The bars end where the slider stops, so that the line never cuts through one.
 _STOPS = [stop / 100 for stop in range(101)]
@@ -68,7 +68,7 @@ def threshold(actual: ArrayLike, scores: ArrayLike, miss_cost: float = 1, alarm_
     alarm_cost = _checks.amount(alarm_cost, "alarm_cost", 1)
     positives, negatives = values[truth == 1], values[truth == 0]
     slider = labelled(FloatSlider, "threshold", value=0.5, min=0, max=1, step=0.01)
-    image, text = HTML(), caption()
+    image, text = frame(), caption()
 
     def draw() -> None:
         cut = round(slider.value, 2)

@@ -1,4 +1,4 @@
-// The square of the drawing pad. It only collects strokes; _pad.py turns them into pixels.
+// The square of the drawing pad, and its button. They only collect strokes; _pad.py turns them into pixels.
 const SIDE = 224;
 
 function render({ model, el }) {
@@ -22,6 +22,11 @@ function render({ model, el }) {
     pen.stroke();
   }
 
+  function send(strokes) {
+    model.set("strokes", strokes);
+    model.save_changes();
+  }
+
   function extend(event) {
     stroke.push([event.offsetX, event.offsetY]);
     paint();
@@ -35,10 +40,15 @@ function render({ model, el }) {
   canvas.onpointermove = (event) => stroke.length && extend(event);
   canvas.onpointerup = canvas.onpointercancel = () => {
     if (!stroke.length) return;
-    model.set("strokes", [...model.get("strokes"), stroke]);
-    model.save_changes();
+    send([...model.get("strokes"), stroke]);
     stroke = [];
   };
+  // Cleared here, since a busy kernel would do it late, and wipe what had been drawn meanwhile.
+  const clear = el.appendChild(document.createElement("button"));
+  clear.textContent = "Clear";
+  clear.className = "jupyter-button widget-button";
+  clear.style.display = "block";
+  clear.onclick = () => send([]);
   model.on("change:strokes", paint);
   paint();
 }

@@ -16,7 +16,8 @@ def page(playwright):
         pytest.skip("needs Chromium, and there is no `chromium` on the PATH")
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=chromium, args=OFFLINE, timeout=PATIENCE * 1000)
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        # What a browser leaves of a screen of 1280 by 800.
+        page = browser.new_page(viewport={"width": 1280, "height": 680})
         page.set_default_timeout(PATIENCE * 1000)
         yield page
         browser.close()

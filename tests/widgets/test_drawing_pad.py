@@ -41,12 +41,12 @@ def test_a_dot_and_a_dash_are_centred(stroke):
 def test_the_pad_shows_what_the_function_says_of_the_drawing_and_can_be_cleared():
     given = []
     pad = widgets.drawing_pad(lambda rows: given.append(rows) or np.eye(10)[[7]] * 0.9)
-    canvas, clear, text = pad.children[0].children[0].children
+    canvas, text = pad.children[0].children[0].children
     canvas.strokes = DRAWINGS[1]
     np.testing.assert_array_equal(given[-1], ink_counts(DRAWINGS[1]).reshape(1, 64))
     assert "reads 7, with an output of 0.90" in text.value
-    clear.click()
-    assert canvas.strokes == [] and "Draw one digit" in text.value
+    canvas.strokes = []
+    assert "Draw one digit" in text.value
 
 
 @pytest.mark.parametrize(("outputs_of", "cause"), [(None, "takes a function"), (lambda rows: [3], "gave 1")])

@@ -179,7 +179,7 @@ def test_backprop_names_a_bad_argument(change, cause):
 
 @pytest.mark.parametrize(
     ("size", "per_cent", "correct"),
-    [(10, 90, 9), (1000, 90, 900), (30, 96, 29), (5, 0, 0), (10000, 100, 10000)],
+    [(10, 90, 9), (400, 90, 360), (3500, 90, 3150), (30, 96, 29), (5, 0, 0), (10000, 100, 10000)],
 )
 def test_the_interval_is_wilsons_as_scipy_has_it(size, per_cent, correct):
     widget = widgets.interval()
@@ -234,6 +234,20 @@ def test_divergence_is_a_message_and_the_playground_goes_on():
     assert run_its_code(widget)["playground_network"].learning_rate == 30
     choose(widget, learning=0.03)
     assert "diverged" not in text(widget)
+
+
+def test_stop_leaves_no_picture_or_code_of_the_old_setting(monkeypatch):
+    def stop(*_):
+        assert "Training…" in text(widget)
+        raise KeyboardInterrupt
+
+    widget = widgets.playground()
+    with monkeypatch.context() as patch:
+        patch.setattr(nnlib.Network, "train", stop)
+        choose(widget, seed=1)
+    assert text(widget).strip().startswith("Stopped") and not re.search("<img|<pre", markup(widget))
+    choose(widget, epoch=299)
+    assert "seed=1" in text(widget) and "Epoch 299" in picture(widget)[0]
 
 
 def test_the_spiral_is_a_film_that_plays_once_from_untrained_to_learned():
