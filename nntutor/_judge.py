@@ -104,7 +104,7 @@ def judge_function(exercise: Coding, answer: Any, caller: FrameType) -> Verdict:
     print(verdict._printed, end="")
     if verdict.status == "incorrect":
         log(name, "incorrect")
-        verdict._parts += _what_runs(name, source.text)
+        verdict._parts.extend(_what_runs(name, source.text))
     return verdict
 
 

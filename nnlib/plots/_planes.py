@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -125,7 +126,9 @@ def regions(
         A panel from `panels` to draw in, in place of a new figure.
     """
     x, y, grid = _grid(dataset, 180)
-    answers = _checks.labels(classify(grid), "what classify returned")
+    with warnings.catch_warnings():  # The grid reaches beyond the rows on purpose.
+        warnings.filterwarnings("ignore", ".*its training range")
+        answers = _checks.labels(classify(grid), "what classify returned")
     _checks.same_length(grid, answers, "the grid", "what classify returned")
     places = _checks.positions(answers, dataset.classes).reshape(len(y), len(x))
     figure, ax = canvas(ax, title, alt)

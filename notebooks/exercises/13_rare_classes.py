@@ -565,7 +565,7 @@ EXERCISES = [
         task="""
             Return each row's error and each row's output deltas, when that row counts `row_weights` times
             as much. `cross_entropy(outputs, expecteds)` and `cross_entropy_deltas(outputs, expecteds)`, from
-            lesson 08, give the plain ones. `row_weights[:, None]` is the weights as a column, (rows, 1).
+            lesson 08b, give the plain ones. `row_weights[:, None]` is the weights as a column, (rows, 1).
         """,
         solution=weighted_loss,
         uses=["activations.cross_entropy", "activations.cross_entropy_deltas"],

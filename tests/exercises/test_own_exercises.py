@@ -153,8 +153,8 @@ def test_a_hint_shows_once_wherever_it_stands_in_its_cell(cell, monkeypatch, tmp
     assert ["Multiply." in output.data["text/html"] for output in shown.outputs if output.data] == [True]
 
 
-def test_the_manuals_example_runs():
+def test_the_manuals_example_gives_the_stub_that_it_shows(notebook):
     page = (Path(__file__).parents[2] / "docs" / "exercises.md").read_text("utf-8")
     definition, cell = re.findall(r"```python\n(.*?)```", page, re.DOTALL)[:2]
-    exec(definition, {})
+    notebook.run(definition)
     assert cell.strip() == find("mine.double").stub

@@ -17,7 +17,7 @@ def _has_been_run(lesson: Path) -> bool:
 
 def last_worked_on(folder: Path) -> str | None:
     """The lesson saved last with a cell run or, since an update clears those, the last one answered."""
-    lessons = [path for path in folder.glob("[0-9][0-9]_*.ipynb") if _has_been_run(path)]
+    lessons = [path for path in folder.glob("[0-9]*.ipynb") if _has_been_run(path)]
     return (
         max(lessons, key=lambda path: path.stat().st_mtime).name if lessons else progress(folder).last_lesson
     )
