@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from in_jupyterlab import PATIENCE, choose, jupyterlab
 
+from run import ROOT
+
 pytestmark = pytest.mark.extra
 
 
@@ -46,3 +48,17 @@ def test_the_pad_reads_a_1_and_a_0(playwright, page, tmp_path):
             draw(page, canvas, points)
             expect(pad).to_contain_text(f"The network reads {digit},")
             pad.get_by_role("button", name="Clear").click()
+
+
+def test_lesson_00_reads_a_drawn_3(playwright, page, tmp_path):
+    """This also makes `build/pad.png`, of which the README's picture is a copy."""
+    playwright.expect.set_options(timeout=PATIENCE * 1000)
+    with jupyterlab(tmp_path) as address:
+        pad = open_at(page, address, "00_classifiers", "widgets.drawing_pad(")
+        playwright.expect(pad).to_contain_text("Draw one digit")
+        pad.locator("canvas").scroll_into_view_if_needed()
+        turn = np.linspace(-0.8 * np.pi, 0.5 * np.pi, 14)
+        upper = np.column_stack([105 + 45 * np.cos(turn), 70 + 38 * np.sin(turn)])
+        draw(page, pad.locator("canvas"), [*upper, *(upper[::-1] * [1, -1] + [0, 216])])
+        playwright.expect(pad).to_contain_text("The network reads 3,")
+        pad.locator(".jp-OutputArea-output").screenshot(path=ROOT / "build" / "pad.png")

@@ -11,8 +11,16 @@ from sklearn.calibration import calibration_curve
 from sklearn.utils.class_weight import compute_sample_weight
 
 import nnlib
-from nnlib.exercises import find
+from nnlib.exercises import find, use
 from tools.refresh import NOTEBOOKS
+
+
+def fetched():
+    """Every function that the lesson takes from `use`."""
+    names = {"use": use}
+    for cell in nbformat.read(NOTEBOOKS / "13_rare_classes.ipynb", as_version=4).cells:
+        exec("\n".join(re.findall(r"(?m)^[\w, ]+ = use\(.*", cell.source)), names)
+    return names
 
 
 def worked(name):
@@ -80,8 +88,8 @@ def test_balanced_weights_and_the_weighted_error():
 
 def test_the_learners_weighted_training_is_that_of_the_repeats():
     """The lesson says that `fit_network` has the settings of their network. One batch makes order moot."""
-    names = {}
-    needed = ("import nnlib", "= use(", "def fitted", "def weighted_slopes", "def fit_network")
+    names = fetched()
+    needed = ("import nnlib", "def fitted", "def weighted_slopes", "def fit_network")
     crashes = nnlib.load_crashes()
     names |= {"crashes": crashes, "train": crashes.rows(slice(200)), "row_weights": np.linspace(0.5, 3, 200)}
     for cell in nbformat.read(NOTEBOOKS / "13_rare_classes.ipynb", as_version=4).cells:
@@ -95,10 +103,9 @@ def test_the_learners_weighted_training_is_that_of_the_repeats():
 
 @pytest.mark.parametrize("miss_cost", [20, 2])
 def test_the_slider_the_printed_costs_and_the_report_follow_the_one_price(miss_cost, capsys):
-    names = {}
+    names = fetched()
     needed = (
         "import nnlib",
-        "= use(",
         "def three_parts",
         "def fitted",
         "def scores_from",
