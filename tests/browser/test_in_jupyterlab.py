@@ -57,12 +57,22 @@ def test_lesson_02_runs_and_can_be_taken_up_again(playwright, page, tmp_path):
         while answer not in saved.read_text("utf-8"):
             assert time.monotonic() < deadline
             page.wait_for_timeout(200)
+        # A second tab is left open.
+        page.locator(".jp-DirListing-item", has_text="01_scaling").dblclick()
+        with page.expect_request(
+            lambda sent: "workspaces" in sent.url and "01_sca" in (sent.post_data or "")
+        ):
+            page.locator(".lm-DockPanel-tabBar").get_by_text("02_neuron.ipynb").click()
         page.goto("about:blank")
 
     with jupyterlab(tmp_path) as address:
-        assert "Opening 02_neuron.ipynb. To go on" in (tmp_path / "server.log").read_text("utf-8")
+        assert "Opening 02_neuron.ipynb at the cell" in (tmp_path / "server.log").read_text("utf-8")
         page.goto(address)
         page.get_by_text(re.compile(r"\| Idle")).wait_for()
+        expect(stub).to_have_class(re.compile("jp-mod-active"))
+        expect(stub).to_be_in_viewport()
+        assert len(page.request.get(urljoin(address, "/api/kernels")).json()) == 1
+        expect(page.locator(".lm-DockPanel-tabBar").get_by_text("01_scaling.ipynb")).to_have_count(0)
         stub.locator(".cm-line", has_text=answer).click()
         page.keyboard.press("Control+Enter")
         expect(stub).to_contain_text("A cell above makes `check`")

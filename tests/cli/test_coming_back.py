@@ -9,7 +9,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from nnlib.exercises import check
-from tools.lab import HERE, last_worked_on
+from tools.lab import HERE, last_cell_run, last_worked_on
 
 
 def save(path, when, count):
@@ -27,6 +27,22 @@ def test_the_lesson_last_run_is_opened_and_not_one_just_copied(tmp_path, monkeyp
     save(tmp_path / "04_iris.ipynb", 1000, 1)
     save(tmp_path / "03_backprop_newer.ipynb", 2000, 1)
     assert last_worked_on(tmp_path) == "03_backprop_newer.ipynb"
+    save(tmp_path / "08b_softmax.ipynb", 3000, 1)
+    assert last_worked_on(tmp_path) == "08b_softmax.ipynb"
+
+
+@pytest.mark.parametrize("timed, last", [(True, "today"), (False, "yesterday")])
+def test_the_cell_run_last_is_found_by_its_time_or_else_its_count(timed, last, tmp_path):
+    cells = [new_code_cell("1", id="never")]
+    for name, count, day in (
+        ("today", 2, "2026-03-02"),
+        ("yesterday", 40, "2026-03-01"),
+        ("early", 1, "2026-02-01"),
+    ):
+        metadata = {"execution": {"iopub.execute_input": f"{day}T10:00:00Z"}} if timed else {}
+        cells.append(new_code_cell("1", id=name, execution_count=count, metadata=metadata))
+    nbformat.write(new_notebook(cells=cells), tmp_path / "lesson.ipynb")
+    assert last_cell_run(tmp_path / "lesson.ipynb") == last
 
 
 @pytest.mark.parametrize(

@@ -9,15 +9,25 @@ from nnlib.exercises import progress
 HERE = Path(__file__).resolve().parent
 
 
-def _has_been_run(lesson: Path) -> bool:
+def last_cell_run(lesson: Path) -> str | None:
+    """Its id, or "" if it has none. Counts start again with each kernel, so the time comes first."""
     with suppress(OSError, ValueError, KeyError, TypeError):
-        return any(cell.get("execution_count") for cell in json.loads(lesson.read_bytes())["cells"])
-    return False
+        runs = [
+            (
+                cell["metadata"].get("execution", {}).get("iopub.execute_input", ""),
+                cell["execution_count"],
+                cell.get("id", ""),
+            )
+            for cell in json.loads(lesson.read_bytes())["cells"]
+            if cell.get("execution_count")
+        ]
+        return max(runs)[-1] if runs else None
+    return None
 
 
 def last_worked_on(folder: Path) -> str | None:
     """The lesson saved last with a cell run or, since an update clears those, the last one answered."""
-    lessons = [path for path in folder.glob("[0-9]*.ipynb") if _has_been_run(path)]
+    lessons = [path for path in folder.glob("[0-9][0-9]*_*.ipynb") if last_cell_run(path) is not None]
     return (
         max(lessons, key=lambda path: path.stat().st_mtime).name if lessons else progress(folder).last_lesson
     )
