@@ -51,7 +51,8 @@ def test_a_submission_is_graded(tmp_path):
     solved = nbformat.read(course / "source/a1_neuron/a1_neuron.ipynb", as_version=4)
     (course / "submitted/zoë/a1_neuron").mkdir(parents=True)
     nbformat.write(solved, course / "submitted/zoë/a1_neuron/a1_neuron.ipynb")
-    subprocess.run([command, "grade", course], cwd=tmp_path, check=True)
+    # Windows has no sandbox, and the submission is our own solution.
+    subprocess.run([command, "grade", course, "--unconfined"], cwd=tmp_path, check=True)
     with (course / "grades.csv").open(encoding="utf-8-sig") as file:
         (row,) = [row for row in csv.reader(file) if "a1_neuron" in row]
     assert "zoë" in row and "16" in row, row
