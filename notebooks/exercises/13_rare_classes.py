@@ -662,7 +662,12 @@ EXERCISES = [
                     f"{mended.sum():.0f} mended, {plain_trial.validation[1].sum():.0f} plain",
                 )
             print_calibration(truth, mended)
+
+            my_answer = unweighted(0.5, heavy / light)
         ''',
+        answer=0.043,
+        tolerance=0.001,
+        hint="A score of one half has odds of 1. Odds turn back into a score as odds / (1 + odds).",
         reasoning="The mended scores add up to about the number of fatal crashes again, and the bins keep "
         "their promises roughly. The mending keeps the rows in the same order, so neither curve changes. "
         "It turns a weighted score of one half into 1 / 23, close to the break-even threshold, which is why "
