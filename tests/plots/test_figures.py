@@ -23,7 +23,7 @@ PICTURES = {
     "bands": lambda v: plots.bands(range(4), v.reshape(4, 4)),
     "bars": lambda v: plots.bars(dict(enumerate(v))),
     "ranges": lambda v: plots.ranges({"one": v[:8], "two": v[8:]}, percent=True),
-    "intervals": lambda v: plots.intervals([nnlib.Accuracy.of(round(1000 * x), 1000) for x in v], 0.5),
+    "intervals": lambda v: plots.intervals([nnlib.Accuracy.of(round(1600 * x), 1600) for x in v], 0.5),
     "histogram": lambda v: plots.histogram(v, marks={"here": 0.5}),
     "heat_map": lambda v: plots.heat_map(v.reshape(4, 4), "abcd", "efgh", form="{:.2f}"),
     "confusion": lambda v: plots.confusion((v * 160).round().reshape(4, 4), "abcd"),
