@@ -9,7 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from nntutor._catalogue import every_exercise
+from nntutor._define import Coding
 from nntutor._evidence import failing_place, show
+from nntutor._running import on_trial
 from nntutor._source import names_in, names_needed
 from nntutor._trials import Trial
 
@@ -72,6 +75,24 @@ def _overwritten_builtin(error: BaseException | None) -> Slip | None:
     return None
 
 
+def _not_fetched(error: BaseException | None) -> Slip | None:
+    if (
+        type(error) is not NameError
+        or not (place := failing_place(error))
+        or f"{error.name}(" not in place[2]
+    ):
+        return None
+    coding = [exercise for exercise in every_exercise().values() if isinstance(exercise, Coding)]
+    match [e.name for e in coding if error.name in (e.definition.name, e.my_name) and e.name not in on_trial]:
+        case [name]:
+            words = (
+                f"No cell has made `{error.name}` yet. If you mean the function of another exercise, put "
+                "this above"
+            )
+            return Slip(f'{words} yours: `{error.name} = use("{name}")`.', place[2])
+    return None
+
+
 def _result_of_nothing(text: str, names: dict[str, Any]) -> Slip | None:
     for node in ast.walk(ast.parse(text)):
         match getattr(node, "value", None) if isinstance(node, ast.Assign | ast.Return) else None:
@@ -105,6 +126,7 @@ def python_slip(text: str, names: dict[str, Any], trial: Trial) -> Slip | None:
     """A slip that is certain, in an answer that has failed `trial`."""
     return (
         _overwritten_builtin(trial.error)
+        or _not_fetched(trial.error)
         or _result_of_nothing(text, names)
         or _shared_default(text, names)
         or borrowed_variable(text, names, has_failed=True)

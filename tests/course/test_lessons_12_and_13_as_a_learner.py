@@ -87,10 +87,10 @@ def my_precision(labels, predicted, positive):
     return sum(hits) / max(len(hits), 1)""",
     "rare_classes.recall": """
 def my_recall(labels, predicted, positive):
-    return precision(predicted, labels, positive)""",
+    return my_precision(predicted, labels, positive)""",
     "rare_classes.at_threshold": """
 def my_at_threshold(actual, scores, threshold):
-    return [measure(actual, ~(scores < threshold), True) for measure in (precision, recall)]""",
+    return [measure(actual, ~(scores < threshold), True) for measure in (my_precision, my_recall)]""",
     "rare_classes.tally": """
 def my_tally(actual, scores):
     order = np.argsort(-scores)

@@ -105,6 +105,11 @@ def test_a_function_under_another_name_is_named(notebook, name, earlier):
     assert f"This cell defines `{name}`" in notebook.answer("backprop.weight_slopes", source).message
 
 
+def test_an_earlier_function_that_no_cell_has_fetched_is_named(notebook):
+    source = "def my_recall(labels, predicted, positive):\n    return precision(predicted, labels, positive)"
+    assert '`precision = use("accuracy.precision")`' in notebook.answer("rare_classes.recall", source).message
+
+
 def test_several_results_are_shown_by_their_names(notebook):
     lines = [
         " ".join(line.split())
