@@ -40,10 +40,12 @@ def test_a_split_that_cannot_serve_is_refused(share, message):
         split_table(nnlib.data_path("iris.csv"), "species", held_out=share)
 
 
-def test_the_readers_notes_are_shown_and_its_options_are_taken(tmp_path, capsys):
+def test_no_class_is_lost_in_silence_and_the_readers_options_are_taken(tmp_path, capsys):
     labels = ["AA", "Aa", "BB", "NA"] * 100
     table = pd.DataFrame({"size": np.random.default_rng(0).random(401).round(3), "kind": [*labels, ""]})
     table.to_csv(tmp_path / "mine.csv", index=False)
+    with pytest.raises(ValueError, match="merge_spellings=False|gaps="):
+        split_table(tmp_path / "mine.csv", "kind")
     sides = split_table(tmp_path / "mine.csv", "kind", gaps=[], merge_spellings=False)
     assert sorted(pd.concat(sides).kind) == sorted(labels)
     assert "Left out 1 row with no label" in capsys.readouterr().out
