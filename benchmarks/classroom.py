@@ -5,7 +5,6 @@ It checks every mark on the way, and needs the extra `teach`.
 
 import argparse
 import csv
-import os
 import shutil
 import subprocess
 import sys
@@ -25,10 +24,9 @@ HAND_MARK = 3
 
 def _nnlib(python: str, folder: Path, *words: str) -> str:
     """Run a command in the folder, where only an installed nnlib is found. Returns the time that it took."""
-    wall, before = time.perf_counter(), os.times()
+    start = time.perf_counter()
     subprocess.run([python, "-m", "nnlib", *words], cwd=folder, check=True, stdout=sys.stderr)
-    cpu = sum(os.times()[2:4]) - sum(before[2:4])
-    return f"{time.perf_counter() - wall:.0f} s ({cpu:.0f} s of CPU)"
+    return f"{time.perf_counter() - start:.0f} s"
 
 
 def _check(system: Moodle | Canvas, course: Path, students: list[Student], marked: bool) -> None:
