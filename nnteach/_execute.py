@@ -31,6 +31,15 @@ TROUBLES = {
     "ModuleNotFoundError": "missing module",
 }
 
+# The debugger and the completer are optional, and slow to load. In a sandbox, the kernel would take the
+# first process there for a sign that it had been orphaned.
+_LAUNCH = """import os, sys
+sys.modules.update(debugpy=None, jedi=None)
+if os.getppid() == 1:
+    del os.environ["JPY_PARENT_PID"]
+from ipykernel.kernelapp import launch_new_instance
+launch_new_instance()"""
+
 # IPython runs a cell one statement at a time, and stops at the first that fails. Outside the tests we go on,
 # so that a line which works only on the student's computer does not cost the functions below it.
 _GO_ON_AFTER_ERRORS = """
@@ -132,13 +141,12 @@ class _ExecuteToTheEnd(Execute):
         # With no folders to search, python3 is this very Python, which is sure to have nnlib.
         manager.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
         manager.connection_file = str(self.scratch / "home/kernel.json")
+        manager.kernel_spec.argv = [_sandbox.PYTHON, "-P", "-c", _LAUNCH, "-f", "{connection_file}"]
         if not _sandbox.obstacle(self.course.root):
             # With no network the kernel talks through files, and a signal would reach only the sandbox.
             manager.transport, manager.ip = "ipc", str(self.scratch / "home/kernel")
             manager.kernel_spec.interrupt_mode = "message"
-            # In a sandbox, the kernel would take its first process for a sign that it had been orphaned.
-            words = _sandbox.confinement(self.scratch, self.course.root)
-            manager.kernel_spec.argv[:1] = [*words, "/usr/bin/env", "-u", "JPY_PARENT_PID", _sandbox.PYTHON]
+            manager.kernel_spec.argv[:0] = _sandbox.confinement(self.scratch, self.course.root)
         return manager
 
     def setup_kernel(self, **options: Any) -> Any:

@@ -98,7 +98,12 @@ def obstacle(course: Path) -> str:
 def compile_libraries() -> None:
     """Confined code cannot store bytecode, and uv installs none, so each kernel would compile these anew."""
     modules = "ipykernel.kernelapp, ipykernel.debugger, matplotlib_inline, sklearn.ensemble, nnlib.classifier"
-    command = [sys.executable, "-P", "-c", f"import {modules}, nnlib.exercises, nnlib.plots"]
+    command = [
+        sys.executable,
+        "-P",
+        "-c",
+        f"import {modules}, nnlib.exercises, nnlib.plots, PIL.Image; PIL.Image.init()",
+    ]
     subprocess.run(command, env=os.environ | {"PYTHONDONTWRITEBYTECODE": ""}, capture_output=True)
 
 
