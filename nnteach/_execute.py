@@ -34,6 +34,7 @@ TROUBLES = {
 # The debugger and the completer are optional, and slow to load. In a sandbox, the kernel would take the
 # first process there for a sign that it had been orphaned.
 _LAUNCH = """import os, sys
+del sys.path[0]  # IPython puts the folder back, behind the standard library.
 sys.modules.update(debugpy=None, jedi=None)
 if os.getppid() == 1:
     del os.environ["JPY_PARENT_PID"]
@@ -141,7 +142,7 @@ class _ExecuteToTheEnd(Execute):
         # With no folders to search, python3 is this very Python, which is sure to have nnlib.
         manager.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
         manager.connection_file = str(self.scratch / "home/kernel.json")
-        manager.kernel_spec.argv = [_sandbox.PYTHON, "-P", "-c", _LAUNCH, "-f", "{connection_file}"]
+        manager.kernel_spec.argv = [_sandbox.PYTHON, "-c", _LAUNCH, "-f", "{connection_file}"]
         if not _sandbox.obstacle(self.course.root):
             # With no network the kernel talks through files, and a signal would reach only the sandbox.
             manager.transport, manager.ip = "ipc", str(self.scratch / "home/kernel")
