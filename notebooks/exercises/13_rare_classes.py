@@ -159,6 +159,7 @@ EXERCISES = [
             Case(array([1, 2, 3, 3, 2, 1]), array([2, 2, 2, 3, 2, 1]), 2, about="three classes"),
             Case(array(["a", "b", "a", "c"]), array(["a", "b", "c", "c"]), "a", about="three classes"),
             Case(array(["ok", "bad"]), array(["ok", "ok"]), "bad", about="nothing flagged"),
+            Case(_SIX[0], _SIX[1] >= 0.2, True, about="labels that are True and False"),
         ],
         random_case=_labelled,
         mistakes=[
@@ -205,6 +206,7 @@ EXERCISES = [
             ),
             Case(array([1, 2, 3, 3, 2, 1]), array([2, 2, 2, 3, 2, 1]), 2, about="three classes"),
             Case(array(["b", "b"]), array(["a", "b"]), "a", about="no positive rows"),
+            Case(_SIX[0], _SIX[1] >= 0.5, True, about="labels that are True and False"),
         ],
         random_case=_labelled,
         mistakes=[

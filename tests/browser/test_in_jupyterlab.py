@@ -54,7 +54,7 @@ def test_lesson_02_runs_and_can_be_taken_up_again(playwright, page, tmp_path):
         )
         assert settings.json()["schema"]["properties"]["autosaveInterval"]["default"] <= 5
         deadline = time.monotonic() + PATIENCE
-        while answer not in saved.read_text("utf-8"):
+        while not all(words in saved.read_text("utf-8") for words in (answer, "✓ Correct")):
             assert time.monotonic() < deadline
             page.wait_for_timeout(200)
         # A second tab is left open.
