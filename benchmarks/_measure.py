@@ -1,13 +1,13 @@
 """Timing, and the tables of a report."""
 
 from collections.abc import Callable, Mapping
-from time import get_clock_info, process_time
+from time import process_time
 from typing import Any
 
 
 def seconds_since(start: float) -> float:
     """Never 0: Windows counts CPU time in ticks, so a very short job can seem to take none."""
-    return process_time() - start or get_clock_info("process_time").resolution
+    return process_time() - start or 1 / 64
 
 
 def best_seconds(jobs: Mapping[str, Callable[[], Any]], rounds: int) -> dict[str, float]:

@@ -124,6 +124,8 @@ def test_a_link_stays_a_link(release, lessons, mine, tmp_path):
         (mine / LESSON).symlink_to(tmp_path / LESSON)
     except OSError:
         pytest.skip("this account may not make links")
+    if not (mine / LESSON).is_symlink():
+        pytest.skip("Wine reports success, and makes no link")
     release("second")
     assert "a newer version exists" in lessons() and (mine / LESSON).is_symlink()
 
