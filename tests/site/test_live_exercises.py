@@ -146,9 +146,9 @@ def test_on_a_phone_a_hint_waits_for_the_check_and_comes_into_view(visit, playwr
 
 def test_an_answer_may_use_the_lessons_own_helpers(visit):
     tab = visit()
-    tab.goto("notebooks/02_neuron.html")
-    source = "def my_sigmoid_slope(sums):\n    return sigmoid(sums) * sigmoid(-sums) + 0 * nudge"
-    assert "✓ Correct" in answer(box(tab, "neuron.sigmoid_slope"), source)
+    tab.goto(LESSON)
+    source = worked(find("backprop.gradient_check")).replace("    nudge = 1e-6\n", "")
+    assert "✓ Correct" in answer(box(tab, "backprop.gradient_check"), source)
 
 
 def test_what_the_last_release_kept_in_the_browser_is_migrated_and_left(visit, playwright, tmp_path):

@@ -75,7 +75,14 @@ def pages(site, address, browser):
 
 def test_the_site_has_the_lessons_and_the_manual_and_nothing_else(site, pages):
     manual = [f"docs/{path.stem}.html" for path in (ROOT / "docs").glob("*.md")]
-    others = ["README.html", "data/README.html", "notebooks/glossary.html", "notebooks/notation.html"]
+    others = [
+        "CHANGELOG.html",
+        "CONTRIBUTING.html",
+        "README.html",
+        "data/README.html",
+        "notebooks/glossary.html",
+        "notebooks/notation.html",
+    ]
     assert sorted(pages) == sorted([*LESSONS, *manual, *others])
     # The assignments hold their solutions.
     assert sorted(path.stem for path in site.rglob("*.ipynb")) == [Path(name).stem for name in LESSONS]
@@ -134,7 +141,10 @@ def test_next_and_previous_follow_the_lessons(address, pages):
 
 def test_each_widget_and_exercise_is_live_or_says_that_it_needs_a_notebook(pages):
     for name, notebook in LESSONS.items():
-        widgets = sum("widget" in cell.metadata.get("tags", []) for cell in notebook.cells)
+        widgets = sum(
+            {"widget", "notebook-only"} & set(cell.metadata.get("tags", [])) == {"widget"}
+            for cell in notebook.cells
+        )
         needs = [bool(find(c.metadata.exercise).needs) for c in notebook.cells if c.id.endswith("-stub")]
         assert pages[name]["text"].count("Run the lesson to try") == widgets, name
         assert pages[name]["text"].count("This exercise needs a notebook") == needs.count(True), name
@@ -164,7 +174,6 @@ def test_every_public_name_is_documented_and_nothing_borrowed(pages):
 @pytest.mark.parametrize(("word", "page"), [("normalization", "01_scaling"), ("regularization", "10_digits")])
 def test_search_finds_a_lesson_by_the_name_that_other_courses_use(tab, word, page):
     tab.goto(f"search.html?q={word}")
-    tab.locator("#search-results p").first.wait_for()
     tab.locator("#search-results li").first.wait_for()
     assert page in tab.locator("#search-results a").first.get_attribute("href")
 

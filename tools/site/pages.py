@@ -42,7 +42,9 @@ def drop_module_docstring(app: Any, kind: str, name: str, thing: Any, options: A
 def skip_borrowed(app: Any, kind: str, name: str, thing: Any, skip: bool, options: Any) -> bool:
     """Leave out what our classes inherit from matplotlib, scikit-learn and Python."""
     function = thing.fget if isinstance(thing, property) else thing
-    return skip or not (getattr(function, "__module__", None) or "").startswith("nnlib")
+    return skip or not (getattr(function, "__module__", None) or "").startswith(
+        ("nnlib", "nntutor", "nnteach")
+    )
 
 
 def unlink_what_has_no_page(app: Any, tree: Any) -> None:
