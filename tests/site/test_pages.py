@@ -58,7 +58,7 @@ def pages(site, address, browser):
     """What one visit to each page found."""
     found = {}
     with browser.new_context(base_url=address) as context:
-        for path in sorted([site / "README.html", *site.glob("[dn]*/*.html")]):
+        for path in sorted([*site.glob("[A-Z]*.html"), *site.glob("[dn]*/*.html")]):
             name, requests, errors = path.relative_to(site).as_posix(), [], []
             tab = context.new_page()
             tab.set_default_timeout(150_000)
