@@ -187,9 +187,9 @@ EXERCISES = [
             gradient_check = use("backprop.gradient_check")
             some_sums = np.array([-2.0, 0, 3])
             print("its slope by nudging:", gradient_check(lambda sums: softplus(sums).sum(), some_sums))
-            print("the sigmoid:         ", sigmoid(some_sums))
+            print("the sigmoid:         ", nnlib.sigmoid(some_sums))
 
-            smooth = nnlib.Activation(softplus, sigmoid)
+            smooth = nnlib.Activation(softplus, nnlib.sigmoid)
             rate, runs = at_best_rate(on_iris, [0.1, 0.3, 1], activation=smooth, bias=True)
             print(f"softplus: {runs.mean:.1%} on iris at rate {rate}; it fades {fading(smooth):.0f} times")
         """,

@@ -464,6 +464,12 @@ EXERCISES = [
                 0.3,
                 about=["a later step", "a table"],
             ),
+            Case(
+                *_numbers(_rng(21), 2, 1, 2, 1, 2),
+                (np.full((1, 2, 1, 2), 0.5), np.full((1, 2, 1, 2), 0.25), 3),
+                0.1,
+                about=["a later step", "four axes"],
+            ),
         ],
         random_case=_random_adam,
         mistakes=[
