@@ -23,9 +23,8 @@ _ACTS = (
 )
 _LOOKS = "os.listdir", "os.scandir"
 _CODE = ".py", ".pyc", ".so", ".pyd"
-clock: dict[
-    str, Any
-] = {}  # Empty, except in the worker: there, what `faulthandler` needs to end the process.
+# Empty, except in the worker: there, what `faulthandler` needs to end the process.
+clock: dict[str, Any] = {}
 _imported: set[str] = set()
 _may_read: list[bool] = []  # not empty while a guard is up
 

@@ -58,9 +58,10 @@ def main_name(exercise: Coding, names: Any) -> str:
 
 def _own(exercise: Coding) -> Function | None:
     name = exercise.name
-    if name in _failed - unsaved and not read_answer(name):  # The learner has put the file aside, to go on.
-        sources.pop(name, None)
-    _failed.discard(name)
+    if name in _failed:
+        if name not in unsaved and not read_answer(name):  # The learner has put the file aside, to go on.
+            sources.pop(name, None)
+        _failed.remove(name)
     if name not in sources:
         return None
     if name not in _loaded or _loaded[name][0] is not sources[name]:
@@ -76,8 +77,7 @@ def _way_on(name: str) -> str:
     )
     return (
         f"This arose in your answer to {name}, which passed its check on other inputs. If it was called "
-        "rightly, "
-        f"mend it and check it again. To go on with the worked one instead, {aside}."
+        f"rightly, mend it and check it again. To go on with the worked one instead, {aside}."
     )
 
 
@@ -95,8 +95,7 @@ def latest(name: str) -> Function:
         if name in on_trial:
             raise CallsItself(
                 f"`{exercise.definition.name}` stands for your answer to this very exercise, so you cannot "
-                "check "
-                f"it or call it. Write your own code in `{exercise.my_name}`, and check that."
+                f"check it or call it. Write your own code in `{exercise.my_name}`, and check that."
             )
         if (own := _own(exercise)) is None:
             return worked(*arguments, **keywords)

@@ -58,8 +58,9 @@ class Search:
         self.exercise, self.names, self.worked = exercise, {**the_course().provided, **names}, worked
         self.work, self.deadline = 0, process_time() + MOST_SECONDS
         self.most_lines = 2000 + 3 * (0 if isinstance(trial.error, EndlessLoop) else trial.lines)
-        self.reached = values_reached(exercise, worked)
-        self.numbers = numbers_in(worked_out(exercise, worked)) - numbers_in(worked.case)
+        values = worked_out(exercise, worked)
+        self.reached = values_reached(values, worked)
+        self.numbers = numbers_in(values) - numbers_in(worked.case)
         # The solution, with the learner's names for its parameters and for the values that they share.
         theirs = {fingerprint(value): name for name, value in trial.variables.items()} | {None: ""}
         shared = {name: theirs.get(fingerprint(value)) for name, value in worked.variables.items()}

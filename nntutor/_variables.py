@@ -47,8 +47,9 @@ def worked_out(exercise: Coding, worked: Trial) -> list[Any]:
     return [*values, *worked.variables.values()]
 
 
-def values_reached(exercise: Coding, worked: Trial) -> set[Hashable]:
-    return set(map(fingerprint, worked_out(exercise, worked))) - {None, *map(fingerprint, worked.case)}
+def values_reached(values: list[Any], worked: Trial) -> set[Hashable]:
+    """The fingerprints of what the solution has `worked_out`, apart from its inputs."""
+    return set(map(fingerprint, values)) - {None, *map(fingerprint, worked.case)}
 
 
 def numbers_in(value: Any, depth: int = 4) -> set[float]:
@@ -89,7 +90,7 @@ def right_so_far(exercise: Coding, source: str, failing: list[tuple[Trial, Trial
     stores = [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
     names = [name for name in failing[0][0].variables if name in assigned and stores.count(name) == 1]
     for trial, worked in failing:
-        reached = values_reached(exercise, worked)
+        reached = values_reached(worked_out(exercise, worked), worked)
         # A variable that the solution has too, by name, must hold the same value and not merely some value.
         wanted = {name: reached & {fingerprint(value)} for name, value in worked.variables.items()}
         held = {name: fingerprint(trial.variables.get(name)) for name in names}

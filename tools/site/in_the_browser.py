@@ -19,8 +19,8 @@ from typing import Any
 
 import numpy as np
 
-import nnlib
 from nnlib.exercises import Coding, catalogue, check, export, find, hint, solution, use
+from nntutor._course import the_course
 from nntutor._folder import read_answer
 from nntutor._source import defined_in, names_needed
 
@@ -73,8 +73,7 @@ def _ready_for(name: str, source: str) -> tuple[dict[str, Any], list[str]]:
         for spelling in (other.definition.name, other.my_name)
     }
     handouts = {new: text for text in json.loads(HANDOUTS.read_bytes())[name] for new in defined_in(text)}
-    names = {"__name__": "__main__", "np": np, "nnlib": nnlib, "check": check, "use": use}
-    names |= {"sigmoid": nnlib.sigmoid, "sigmoid_slope": nnlib.sigmoid_slope}
+    names = {"__name__": "__main__", "check": check, "use": use, **the_course().provided}
     made = []
 
     def provide(text: str) -> None:
