@@ -7,6 +7,8 @@ import nbval.kernel
 import nbval.plugin
 import pytest
 
+from tools.models import LESSONS_WITH_A_MODEL, fetch_models
+
 # The arrays are small and the tests run side by side, so more threads only get in each other's way.
 for name in "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS":
     os.environ.setdefault(name, "1")
@@ -64,6 +66,30 @@ def collect_cells(lesson, collect=nbval.plugin.IPyNbFile.collect):
 
         cells = [first_cell(lesson), *cells, *further_cells(lesson, cells)]
     yield from cells
+
+
+def pytest_itemcollected(item):
+    if item.path.stem in LESSONS_WITH_A_MODEL:
+        item.add_marker("models")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    """Nothing is downloaded unless `-m` asks for it. If it does, fetch first, or a lesson would say so."""
+    with_a_model = [item for item in items if item.get_closest_marker("models")]
+    if "models" not in config.option.markexpr:
+        items[:] = [item for item in items if not item.get_closest_marker("models")]
+        config.hook.pytest_deselected(items=with_a_model)
+    elif with_a_model:
+        fetch_models()
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if "models" not in config.option.markexpr and config.args_source != pytest.Config.ArgsSource.ARGS:
+        terminalreporter.write_line(
+            f"Left out, since they download a model: the lessons {', '.join(LESSONS_WITH_A_MODEL)}, and the "
+            "models' own tests. `python run.py test -m models` runs them."
+        )
 
 
 def pytest_addoption(parser):

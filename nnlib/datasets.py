@@ -83,7 +83,7 @@ class Dataset:
 
 
 def data_path(name: str) -> Path:
-    """The path of a file that comes with the course.
+    """The path of a file or folder that comes with the course.
 
     Parameters
     ----------
@@ -95,9 +95,8 @@ def data_path(name: str) -> Path:
     >>> nnlib.data_path("penguins.csv").is_file()
     True
     """
-    return _checks.choice(
-        name, "data file", {path.name: path for path in sorted(bundled("data").glob("*.csv"))}
-    )
+    paths = [path for path in sorted(bundled("data").iterdir()) if path.suffix not in (".md", ".LICENSE")]
+    return _checks.choice(name, "data file", {path.name: path for path in paths})
 
 
 def _load(name: str, label_type: type, classes: Sequence[str] | None = None) -> Dataset:

@@ -17,6 +17,7 @@ from nbformat import NotebookNode
 from nnlib.cli.first_cell import put_first_cell
 from tools.exercise_cells import with_exercises
 from tools.figure_check import drop_html
+from tools.models import LESSONS_WITH_A_MODEL, fetch_models
 
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
 ASSIGNMENTS = NOTEBOOKS.parent / "nnteach" / "assignments"
@@ -43,7 +44,7 @@ def run(notebook: NotebookNode, folder: Path) -> None:
     client = NotebookClient(
         notebook,
         km=kernel,
-        timeout=300,
+        timeout=900,
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
@@ -61,6 +62,8 @@ def refresh(path: Path) -> None:
     notebook.cells = with_exercises(notebook.cells)
     if path.parent == ASSIGNMENTS:
         put_first_cell(notebook)
+    if path.stem in LESSONS_WITH_A_MODEL:
+        fetch_models()
     run(notebook, path.parent)
     for cell in notebook.cells:
         drop_html(cell.get("outputs", []))

@@ -23,8 +23,8 @@ def public_names():
                     yield f"{module.__name__}:{name}.{member}", value
 
 
-# Figure's parameters are matplotlib's, and nobody makes the other three: they are results.
-RESULTS = ("Figure", "Runs", "Sweep", "Verdict")
+# Figure's parameters are matplotlib's, and nobody makes the other four: they are results.
+RESULTS = ("Figure", "Photos", "Runs", "Sweep", "Verdict")
 CALLABLES = {name: thing for name, thing in public_names() if callable(thing) and not name.endswith(RESULTS)}
 each_callable = pytest.mark.parametrize("thing", CALLABLES.values(), ids=CALLABLES)
 
