@@ -6,8 +6,9 @@ Every operation also takes plain arrays, and gives a plain array when it is give
 
 from nnlib.autograd._backward import backward, backward_order, unbroadcast
 from nnlib.autograd._convolution import convolve, flatten, pool
-from nnlib.autograd._layers import relu, sigmoid, softmax_cross_entropy, squared_error
-from nnlib.autograd._value import Value, operation
+from nnlib.autograd._layers import relu, sigmoid, softmax, softmax_cross_entropy, squared_error
+from nnlib.autograd._operation import operation
+from nnlib.autograd._value import Value
 
 __all__ = [
     "Value",
@@ -19,6 +20,7 @@ __all__ = [
     "pool",
     "relu",
     "sigmoid",
+    "softmax",
     "softmax_cross_entropy",
     "squared_error",
     "unbroadcast",

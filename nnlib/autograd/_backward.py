@@ -88,7 +88,7 @@ def backward(error: Value) -> dict[Value, Array]:
     slopes = {error: np.ones_like(error.array)}
     for value in backward_order(error):
         for ingredient, pass_back in value.links:
-            passed, shape = np.asarray(pass_back(slopes[value]), dtype=float), ingredient.array.shape
+            passed, shape = np.asarray(pass_back(slopes[value]), ingredient.dtype), ingredient.shape
             share = unbroadcast(passed, shape)
             if share.shape != shape:
                 raise ValueError(

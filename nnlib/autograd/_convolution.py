@@ -14,7 +14,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from nnlib._checks import Array
-from nnlib.autograd._value import Value, operation
+from nnlib.autograd._operation import operation
+from nnlib.autograd._value import Value
 
 
 def convolve(pictures: Value | Array, filters: Value | Array) -> Any:

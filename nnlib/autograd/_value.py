@@ -1,39 +1,51 @@
-"""An array that remembers how it was made, and its arithmetic."""
+"""An array that remembers how it was made, and is spelled as numpy's arrays are."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Iterator
+from copy import deepcopy
 from numbers import Real
 from typing import Any, NoReturn
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from nnlib._checks import Array
+from nnlib.autograd import _axes
+from nnlib.autograd._arithmetic import UFUNCS, add, divide, matmul, multiply, power, subtract
+from nnlib.autograd._axes import Axis
+from nnlib.autograd._operation import Function, Record
 
-Function = Callable[..., Any]
+_COMPARISONS = np.less, np.less_equal, np.greater, np.greater_equal, np.equal, np.not_equal
+_METHODS = np.sum, np.mean, np.max, np.var, np.std, np.reshape, np.swapaxes, np.transpose
+_LOST_SLOPE = (
+    "numpy was given a Value, and would lose its slope. Use `value.array` for the bare numbers, "
+    "or teach the function to autograd with nnlib.autograd.operation."
+)
 
 
-class Value:
+class Value(Record):
     """An array that remembers how it was made, so that `backward` can find its slope.
 
-    It knows ``+ - * / ** @``, with a Value, an array or a number on the other side, and `sum` and `mean`.
+    It knows ``+ - * / ** @``, with a Value, an array or a number on the other side; indexing; its methods,
+    which may also be written as in ``np.sum(value)``; and numpy's `exp`, `log`, `tanh`, `sqrt` and `square`.
 
     Parameters
     ----------
     array : array of any shape
-        The numbers, of which a copy is kept as 64-bit floats in the attribute `array`.
+        The numbers, of which a copy is kept in the attribute `array`.
     name : str
         What to call it in a picture of the graph.
     links : list of (Value, function)
         Filled in by `operation`: each ingredient, with the function that turns this value's slope into that
         ingredient's share of it.
+    dtype : float or np.float32
+        64-bit numbers, or the quicker 32-bit ones. Whatever is made from a 32-bit Value has 32 bits too.
 
     Attributes
     ----------
     depth : int
         0 for a value that was given, and otherwise 1 more than its deepest ingredient.
+    shape, ndim, size, dtype, T, mT
+        As for an array.
 
     Examples
     --------
@@ -41,24 +53,40 @@ class Value:
     Value('+', [4. 7.])
     """
 
-    __array_ufunc__ = None  # Makes numpy leave `array * value` to __rmul__, and refuse np.exp(value).
-
-    def __init__(
-        self, array: ArrayLike, name: str = "", links: Sequence[tuple[Value, Function]] = ()
-    ) -> None:
-        self.array: Array = np.asarray(array, dtype=float).view() if links else np.array(array, dtype=float)
-        self.array.flags.writeable = not links  # Results are large, so they are locked and not copied.
-        self.name = name
-        self.links = links
-        self.depth: int = max((ingredient.depth + 1 for ingredient, _ in links), default=0)
-
     def __repr__(self) -> str:
         return f"Value({self.name!r}, {self.array})"
 
-    def __array__(self, *_: Any, **__: Any) -> Array:
+    def __getattr__(self, name: str) -> Any:
+        """Python asks here for whatever the class does not have."""
+        if name in ("shape", "ndim", "size", "dtype"):
+            return getattr(self.array, name)
+        if name in ("T", "mT"):
+            return self.transpose() if name == "T" else self.swapaxes(-1, -2)
+        raise AttributeError(
+            f"a Value has no `{name}`. Use `value.array` for the bare numbers, with no slope."
+        )
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Value:
+        """numpy asks here for np.exp(value), `array * value` and the like."""
+        if ufunc in _COMPARISONS:
+            self._refuse_to_branch()
+        if ufunc not in UFUNCS or method != "__call__" or options:
+            raise ValueError(_LOST_SLOPE)
+        return UFUNCS[ufunc](*inputs)
+
+    def __array_function__(self, function: Function, _: Any, inputs: Any, options: Any) -> Value:
+        """numpy asks here for its other functions, such as np.sum(value)."""
+        if function not in _METHODS or not inputs or inputs[0] is not self:
+            raise ValueError(_LOST_SLOPE)
+        return getattr(self, function.__name__)(*inputs[1:], **options)
+
+    def __array__(self, *_: Any, **__: Any) -> NoReturn:
+        raise ValueError(_LOST_SLOPE)
+
+    def __setitem__(self, *_: Any) -> NoReturn:
         raise ValueError(
-            "numpy was given a Value, and would lose its slope. Use `value.array` for the bare numbers, "
-            "or teach the function to autograd with nnlib.autograd.operation."
+            "a part of a Value cannot be replaced: its slope would be lost. Make a new Value with "
+            "arithmetic, as in `scores + mask`."
         )
 
     def _refuse_to_branch(self, *_: Any) -> NoReturn:
@@ -72,140 +100,137 @@ class Value:
 
     def __eq__(self, other: object) -> bool:
         """A Value equals itself alone, which lets it be a key among the slopes."""
-        return self._refuse_to_branch() if isinstance(other, Real | np.ndarray) else self is other
+        if type(other) is not Value and isinstance(
+            other, Real | np.ndarray
+        ):  # The first test is the quick one.
+            self._refuse_to_branch()
+        return self is other
 
     __hash__ = object.__hash__
 
     def __add__(self, other: Any) -> Value:
-        return _add(self, other)
+        return add(self, other)
 
     def __sub__(self, other: Any) -> Value:
-        return _subtract(self, other)
+        return subtract(self, other)
 
     def __rsub__(self, other: Any) -> Value:
-        return _subtract(other, self)
+        return subtract(other, self)
 
     def __mul__(self, other: Any) -> Value:
-        return _multiply(self, other)
-
-    def __neg__(self) -> Value:
-        return _multiply(self, -1)
+        return multiply(self, other)
 
     def __truediv__(self, other: Any) -> Value:
-        return _divide(self, other)
+        return divide(self, other)
 
     def __rtruediv__(self, other: Any) -> Value:
-        return _divide(other, self)
+        return divide(other, self)
 
-    def __pow__(self, exponent: float) -> Value:
-        return _power(self, exponent)
+    def __pow__(self, other: Any) -> Value:
+        return power(self, other)
+
+    def __rpow__(self, other: Any) -> Value:
+        return power(other, self)
 
     def __matmul__(self, other: Any) -> Value:
-        return _matmul(self, other)
+        return matmul(self, other)
 
     def __rmatmul__(self, other: Any) -> Value:
-        return _matmul(other, self)
+        return matmul(other, self)
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def sum(self, axis: int | None = None, keepdims: bool = False) -> Value:
+    def __neg__(self) -> Value:
+        return multiply(self, -1)
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def __iter__(self) -> Iterator[Value]:
+        return (self[row] for row in range(len(self)))
+
+    def __getitem__(self, index: Any) -> Value:
+        return _axes.pick(self, deepcopy(index))  # The caller may go on to change an array in the index.
+
+    def reshape(self, *shape: Any) -> Value:
+        """The same numbers in another shape.
+
+        Parameters
+        ----------
+        *shape : ints, or a tuple of them
+            One may be -1, for whatever is left.
+        """
+        return _axes.reshape(self, shape[0] if len(shape) == 1 else shape)
+
+    def swapaxes(self, axis1: int, axis2: int) -> Value:
+        """Let two axes change places.
+
+        Parameters
+        ----------
+        axis1, axis2 : int
+            -1 is the last.
+        """
+        return _axes.swapaxes(self, axis1, axis2)
+
+    def transpose(self, *axes: Any) -> Value:
+        """Put the axes in another order.
+
+        Parameters
+        ----------
+        *axes : ints, or a tuple of them
+            The old axes in their new order. By default it is reversed.
+        """
+        return _axes.transpose(self, tuple(np.ravel(axes)) or tuple(reversed(range(self.ndim))))
+
+    def sum(self, axis: Axis = None, keepdims: bool = False) -> Value:
         """Add the numbers up, as numpy does.
 
         Parameters
         ----------
-        axis : int, optional
-            The axis that disappears. By default all do.
+        axis : int or tuple of int, optional
+            The axes that disappear. By default all do.
         keepdims : bool
-            Keep that axis, with a size of 1.
+            Keep those axes, with a size of 1.
         """
+        return _axes.total(self, axis, keepdims)
 
-        def rule(array: Array, slope: Array) -> Array:
-            return np.broadcast_to(slope.reshape(array.sum(axis, keepdims=True).shape), array.shape)
-
-        return operation("sum", partial(np.sum, axis=axis, keepdims=keepdims), rule)(self)
-
-    def mean(self, axis: int | None = None, keepdims: bool = False) -> Value:
-        """Average the numbers, as numpy does.
+    def mean(self, axis: Axis = None, keepdims: bool = False) -> Value:
+        """Average the numbers.
 
         Parameters
         ----------
-        axis : int, optional
-            The axis that disappears. By default all do.
-        keepdims : bool
-            Keep that axis, with a size of 1.
+        axis, keepdims
+            As for `sum`.
         """
         total = self.sum(axis, keepdims)
-        return total / (self.array.size / total.array.size)
+        return total / (self.size / total.size)
 
+    def max(self, axis: Axis = None, keepdims: bool = False) -> Value:
+        """The largest of the numbers. Those that tie share the slope equally.
 
-def operation(name: str, forward: Function, *rules: Function) -> Function:
-    """Teach autograd a function of arrays.
+        Parameters
+        ----------
+        axis, keepdims
+            As for `sum`.
+        """
+        return _axes.largest(self, axis, keepdims)
 
-    Parameters
-    ----------
-    name : str
-        What to call its results.
-    forward : function
-        Takes arrays, the ingredients, and returns one array.
-    *rules : function
-        One for each ingredient, in order. A rule takes all the ingredients and then the slope of the error
-        for the result, and returns the slope for its own ingredient, in that ingredient's shape or in the
-        shape to which it was broadcast. Last ingredients that are never Values need no rule.
+    def var(self, axis: Axis = None, keepdims: bool = False) -> Value:
+        """The variance: the mean squared distance of the numbers from their mean.
 
-    Returns
-    -------
-    function
-        Like `forward`, but if any ingredient is a `Value`, the result is one too.
+        Parameters
+        ----------
+        axis, keepdims
+            As for `sum`.
+        """
+        return _axes.variance(self, axis, keepdims)
 
-    Examples
-    --------
-    >>> from nnlib.autograd import backward
-    >>> exp = operation("exp", np.exp, lambda array, slope: slope * np.exp(array))
-    >>> x = Value([0, 1])
-    >>> backward(exp(x).sum())[x].round(3)
-    array([1.   , 2.718])
-    """
+    def std(self, axis: Axis = None, keepdims: bool = False) -> Value:
+        """The standard deviation: the square root of the variance.
 
-    def recorded(*ingredients: Any) -> Any:
-        if any(isinstance(each, Value) for each in ingredients[len(rules) :]):
-            raise ValueError(
-                f"{name} has slope rules for its first {len(rules)} ingredient(s) only, but a later one is a "
-                "Value. Pass that one as a plain array or number, or give `operation` a rule for it."
-            )
-        arrays = [_as_array(each, at < len(rules)) for at, each in enumerate(ingredients)]
-        links = [
-            (each, partial(rule, *arrays))
-            for each, rule in zip(ingredients, rules)
-            if isinstance(each, Value)
-        ]
-        result = forward(*arrays)
-        return Value(result, name, links) if links else result
-
-    return recorded
-
-
-def _as_array(ingredient: Any, has_rule: bool) -> Any:
-    """An array that nothing can change before `backward` hands it to the rules."""
-    if isinstance(ingredient, Value):
-        return np.copy(ingredient.array) if np.asarray(ingredient.array).flags.writeable else ingredient.array
-    if isinstance(ingredient, list) or hasattr(ingredient, "__array__"):
-        # Small whole numbers, such as a picture's, wrap around. Those with no rule may be positions.
-        return np.array(ingredient, dtype=float if has_rule else None)
-    return ingredient
-
-
-def _table_product(a: Array, b: Array) -> Array:
-    if np.ndim(a) != 2 or np.ndim(b) != 2 or a.shape[1] != b.shape[0]:
-        raise ValueError(
-            f"@ needs tables of shapes (p, q) and (q, r), but got {np.shape(a)} and {np.shape(b)}. "
-            "Check their order, and write a single row as a table of one row."
-        )
-    return a @ b
-
-
-_add = operation("+", np.add, lambda a, b, slope: slope, lambda a, b, slope: slope)
-_subtract = operation("-", np.subtract, lambda a, b, slope: slope, lambda a, b, slope: -slope)
-_multiply = operation("*", np.multiply, lambda a, b, slope: slope * b, lambda a, b, slope: slope * a)
-_divide = operation("/", np.divide, lambda a, b, slope: slope / b, lambda a, b, slope: -slope * a / b**2)
-_power = operation("**", np.power, lambda a, n, slope: slope * n * a ** np.where(n == 0, 0, n - 1))
-_matmul = operation("@", _table_product, lambda a, b, slope: slope @ b.T, lambda a, b, slope: a.T @ slope)
+        Parameters
+        ----------
+        axis, keepdims
+            As for `sum`.
+        """
+        return _axes.spread(self, axis, keepdims)
