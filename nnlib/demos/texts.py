@@ -1,0 +1,50 @@
+"""A map of words, and sentences that differ only in their order (lessons 17 and 20)."""
+
+import numpy as np
+
+from nnlib import plots
+from nnlib._checks import Array
+from nnlib.plots.colours import ACCENT
+
+_TWINS = [
+    ("it is good, not bad.", "it is bad, not good."),
+    ("i would keep it and never return it.", "i would return it and never keep it."),
+    ("this camera is better than my old one.", "my old camera is better than this one."),
+    ("i expected a poor phone but got a great one.", "i expected a great phone but got a poor one."),
+    ("it always works and never fails.", "it never works and always fails."),
+    ("no problems, and lots of fun.", "no fun, and lots of problems."),
+]
+
+
+def twin_sentences() -> tuple[list[str], list[str]]:
+    """Twelve made-up sentences and their classes: six of praise, each followed by its words as a complaint.
+
+    A language model wrote and labelled them, before any classifier was tried on them.
+    """
+    return [text for pair in _TWINS for text in pair], ["positive", "negative"] * len(_TWINS)
+
+
+def word_maps(tables: dict[str, Array], named: dict[str, int], *, title: str, alt: str) -> plots.Figure:
+    """Embedding tables side by side, with a dot for each word.
+
+    Parameters
+    ----------
+    tables : dict
+        A heading for each table of shape (words, 2).
+    named : dict
+        The words to name in the last table, with their ids. They are marked in all.
+    title, alt : str
+        The finding, and what the picture shows for someone who cannot see it.
+    """
+    figure, axes = plots.panels(len(tables), share_x=True, share_y=True, size=(9, 4.8), title=title, alt=alt)
+    for ax, (heading, table) in zip(axes, tables.items()):
+        ax.scatter(*table.T, s=5, color="silver")
+        ax.scatter(*table[list(named.values())].T, s=18, color=ACCENT)
+        ax.set(title=heading, xlabel="a word's first number")
+    axes[0].set(ylabel="its second number")
+    # The names stand in a column, in the order of their dots, so that none can cover another.
+    upwards = sorted(named, key=lambda word: table[named[word], 1])
+    line = dict(arrowstyle="-", color="grey", linewidth=0.6, relpos=(0, 0.5))
+    for word, height in zip(upwards, np.linspace(0.03, 0.95, len(named))):
+        ax.annotate(word, table[named[word]], (1.03, height), textcoords="axes fraction", arrowprops=line)
+    return figure
