@@ -18,6 +18,7 @@ SECTIONS = [
     "feedback",
     "convolution",
     "pictures",
+    "transformer",
 ]
 
 

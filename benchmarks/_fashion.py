@@ -44,10 +44,12 @@ def plan(rows: int, seed: int, epochs: int) -> list[tuple[Any, float]]:
     return [(batch, RATE * (1 - step / len(every))) for step, batch in enumerate(every)]
 
 
-def learn(network: Any, parameters: list[Any], pictures: Any, expecteds: Any, steps: list[Any]) -> list[Any]:
+def learn(
+    network: Any, parameters: list[Any], pictures: Any, expecteds: Any, steps: list[Any], bits: int = 64
+) -> list[Any]:
     memories = [(0, 0, 0)] * len(parameters)
     for rows, rate in steps:
-        values = [Value(array) for array in parameters]
+        values = [Value(array, dtype=f"float{bits}") for array in parameters]
         slopes = backward(softmax_cross_entropy(network(pictures[rows], values), expecteds[rows]))
         moved = [adam_step(each.array, slopes[each], memory, rate) for each, memory in zip(values, memories)]
         parameters, memories = [array for array, _ in moved], [memory for _, memory in moved]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
 
 from nnlib._checks import Array
+from nnlib.autograd._axes import unbroadcast
 from nnlib.autograd._operation import Function, operation
 
 
@@ -18,6 +20,10 @@ def _from_result(function: np.ufunc, rule: Function) -> Function:
         lambda a, result, slope: rule(result, slope),
         keeps=True,
     )
+
+
+def _divisor_rule(a: Array, b: Array, slope: Array) -> Array:
+    return -unbroadcast(slope * a, b.shape) / b**2  # Adding up first leaves fewer numbers to divide.
 
 
 def _power(a: Array, exponent: Any) -> Array:
@@ -32,10 +38,10 @@ def _power_rule(a: Array, exponent: Any, slope: Array) -> Array:
 
 def _rows(stack: Array) -> Array:
     """The tables of a stack, one under another."""
-    return stack.reshape(np.prod(stack.shape[:-1]), stack.shape[-1])
+    return stack.reshape(math.prod(stack.shape[:-1]), stack.shape[-1])
 
 
-def _product(a: Array, b: Array) -> Array:
+def product(a: Array, b: Array) -> Array:
     if np.ndim(a) < 2 or np.ndim(b) < 2 or a.shape[-1] != b.shape[-2]:
         raise ValueError(
             f"@ needs tables of shapes (p, q) and (q, r), or stacks of them, but got {np.shape(a)} and "
@@ -51,16 +57,22 @@ def _product(a: Array, b: Array) -> Array:
     return a @ b
 
 
-def _right_rule(a: Array, b: Array, slope: Array) -> Array:
+def left_rule(a: Array, b: Array, slope: Array) -> Array:
+    return product(slope, b.mT)
+
+
+def right_rule(a: Array, b: Array, slope: Array) -> Array:
     return _rows(a).T @ _rows(slope) if b.ndim == 2 else a.mT @ slope
 
 
 add = operation("+", np.add, lambda a, b, slope: slope, lambda a, b, slope: slope)
-subtract = operation("-", np.subtract, lambda a, b, slope: slope, lambda a, b, slope: -slope)
+subtract = operation(
+    "-", np.subtract, lambda a, b, slope: slope, lambda a, b, slope: -unbroadcast(slope, b.shape)
+)
 multiply = operation("*", np.multiply, lambda a, b, slope: slope * b, lambda a, b, slope: slope * a)
-divide = operation("/", np.divide, lambda a, b, slope: slope / b, lambda a, b, slope: slope * a / -(b**2))
+divide = operation("/", np.divide, lambda a, b, slope: slope / b, _divisor_rule)
 power = operation("**", _power, _power_rule)
-matmul = operation("@", _product, lambda a, b, slope: _product(slope, b.mT), _right_rule)
+matmul = operation("@", product, left_rule, right_rule)
 
 UFUNCS: dict[np.ufunc, Function] = {
     np.add: add,

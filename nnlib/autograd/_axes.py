@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,11 +24,46 @@ def _transpose_rule(array: Array, axes: tuple[int, ...], slope: Array) -> Array:
     return slope.transpose(np.argsort([axis % array.ndim for axis in axes]))
 
 
+def quick_sum(array: Array, axis: Axis) -> Array:
+    """With the axes kept. Along a short last axis, numpy's own sum takes four times as long."""
+    return np.einsum("...i->...", array)[..., None] if axis == -1 else array.sum(axis, keepdims=True)
+
+
+def quick_max(array: Array, axis: Axis) -> Array:
+    """With the axes kept. Along a short last axis, numpy finds the place sooner than the number."""
+    if axis == -1:
+        return np.take_along_axis(array, array.argmax(-1, keepdims=True), -1)
+    return array.max(axis, keepdims=True)
+
+
+def unbroadcast(slope: Array, shape: tuple[int, ...]) -> Array:
+    """Add up the slopes of all the copies that broadcasting made of each number.
+
+    Parameters
+    ----------
+    slope : array
+        In the shape to which an ingredient was stretched.
+    shape : tuple of int
+        The ingredient's own shape, which the result has.
+
+    Examples
+    --------
+    >>> unbroadcast(np.ones((5, 2)), (2,))
+    array([5., 5.])
+    """
+    if slope.ndim > len(shape):
+        slope = slope.sum(axis=tuple(range(slope.ndim - len(shape))))
+    for axis, size in enumerate(shape[: slope.ndim]):
+        if size == 1:
+            slope = quick_sum(slope, axis - slope.ndim)
+    return slope
+
+
 def _summary(name: str, function: Function, rule: Function) -> Function:
     """An operation along axes. For `function` and `rule`, those axes are always kept, with a size of 1."""
 
     def forward(array: Array, axis: Axis, keepdims: bool) -> tuple[Array, Array]:
-        result = function(array, axis, keepdims=True)
+        result = function(array, axis)
         return result if keepdims else result.squeeze(axis), result
 
     def rule_with_axes(array: Array, axis: Axis, _: bool, result: Array, slope: Array) -> Array:
@@ -39,7 +75,7 @@ def _summary(name: str, function: Function, rule: Function) -> Function:
 def _max_rule(array: Array, axis: Axis, largest: Array, slope: Array) -> Array:
     """Numbers that tie for largest share the slope equally."""
     winners = (array == largest).astype(array.dtype)
-    return winners * (slope / winners.sum(axis, keepdims=True))
+    return winners * (slope / quick_sum(winners, axis))
 
 
 def _var_rule(array: Array, axis: Axis, variance: Array, slope: Array) -> Array:
@@ -55,7 +91,7 @@ pick = operation("pick", lambda array, index: array[index], _pick_rule)
 reshape = operation("reshape", np.reshape, lambda array, shape, slope: slope.reshape(array.shape))
 transpose = operation("transpose", np.transpose, _transpose_rule)
 swapaxes = operation("swapaxes", np.swapaxes, lambda array, one, other, slope: slope.swapaxes(one, other))
-total = _summary("sum", np.sum, lambda array, axis, result, slope: np.broadcast_to(slope, array.shape))
-largest = _summary("max", np.max, _max_rule)
-variance = _summary("var", np.var, _var_rule)
-spread = _summary("std", np.std, _std_rule)
+total = _summary("sum", quick_sum, lambda array, axis, result, slope: np.broadcast_to(slope, array.shape))
+largest = _summary("max", quick_max, _max_rule)
+variance = _summary("var", partial(np.var, keepdims=True), _var_rule)
+spread = _summary("std", partial(np.std, keepdims=True), _std_rule)

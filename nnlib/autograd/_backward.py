@@ -5,30 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from nnlib._checks import Array
+from nnlib.autograd._axes import unbroadcast
 from nnlib.autograd._value import Value
-
-
-def unbroadcast(slope: Array, shape: tuple[int, ...]) -> Array:
-    """Add up the slopes of all the copies that broadcasting made of each number.
-
-    Parameters
-    ----------
-    slope : array
-        In the shape to which an ingredient was stretched.
-    shape : tuple of int
-        The ingredient's own shape, which the result has.
-
-    Examples
-    --------
-    >>> unbroadcast(np.ones((5, 2)), (2,))
-    array([5., 5.])
-    """
-    if slope.ndim > len(shape):
-        slope = slope.sum(axis=tuple(range(slope.ndim - len(shape))))
-    for axis, size in enumerate(shape[: slope.ndim]):
-        if size == 1:
-            slope = slope.sum(axis=axis, keepdims=True)
-    return slope
 
 
 def backward_order(error: Value) -> list[Value]:

@@ -86,7 +86,7 @@ def _table(array: Array) -> Array:
     return array.T.reshape(array.shape[-1], -1)
 
 
-def _slide(pictures: Array, filters: Array) -> Array:
+def _slide(pictures: Array, filters: Array) -> tuple[Array, Array]:
     if pictures.ndim != 4 or filters.ndim != 4 or filters.shape[1:3] != (len(filters), pictures.shape[3]):
         raise ValueError(
             "convolve needs pictures of shape (rows, lines, columns, channels) and filters of shape (size, "
@@ -97,21 +97,22 @@ def _slide(pictures: Array, filters: Array) -> Array:
     size = len(filters)
     if size > min(lines, columns):
         raise ValueError(f"a filter of size {size} does not fit in {lines} by {columns}. Use a smaller one.")
-    maps = _table(filters) @ _windows(pictures, size)
-    return maps.reshape(-1, columns - size + 1, lines - size + 1, rows).T
+    windows = _windows(pictures, size)
+    maps = _table(filters) @ windows
+    return maps.reshape(-1, columns - size + 1, lines - size + 1, rows).T, windows
 
 
-def _picture_rule(pictures: Array, filters: Array, slope: Array) -> Array:
+def _picture_rule(pictures: Array, filters: Array, windows: Array, slope: Array) -> Array:
     _, lines, columns, _ = slope.shape
-    for_pictures, slopes = np.zeros(pictures.shape, order="F"), _table(slope)
+    for_pictures, slopes = np.zeros(pictures.shape, slope.dtype, order="F"), _table(slope)
     for down, right in np.ndindex(filters.shape[:2]):
         window = for_pictures[:, down : down + lines, right : right + columns].T
         window += (filters[down, right] @ slopes).reshape(window.shape)
     return for_pictures
 
 
-def _filter_rule(pictures: Array, filters: Array, slope: Array) -> Array:
-    return (_table(slope) @ _windows(pictures, len(filters)).T).reshape(filters.T.shape).T
+def _filter_rule(pictures: Array, filters: Array, windows: Array, slope: Array) -> Array:
+    return (_table(slope) @ windows.T).reshape(filters.T.shape).T
 
 
 def _blocks(maps: Array) -> Array:
@@ -125,19 +126,19 @@ def _blocks(maps: Array) -> Array:
     return maps.T.reshape(channels, columns // 2, 2, lines // 2, 2, rows)
 
 
-def _largest(maps: Array) -> Array:
-    return _blocks(maps).max(axis=(2, 4)).T
+def _largest(maps: Array) -> tuple[Array, Array]:
+    largest = _blocks(maps).max(axis=(2, 4))
+    return largest.T, largest
 
 
-def _pool_rule(maps: Array, slope: Array) -> Array:
-    blocks = _blocks(maps)
-    winners = blocks == blocks.max(axis=(2, 4), keepdims=True)
+def _pool_rule(maps: Array, largest: Array, slope: Array) -> Array:
+    winners = _blocks(maps) == largest[:, :, None, :, None]
     share = slope.T / winners.sum(axis=(2, 4), dtype=np.uint8)
     return (winners * share[:, :, None, :, None]).reshape(maps.T.shape).T
 
 
-_convolve = operation("convolve", _slide, _picture_rule, _filter_rule)
-_pool = operation("pool", _largest, _pool_rule)
+_convolve = operation("convolve", _slide, _picture_rule, _filter_rule, keeps=True)
+_pool = operation("pool", _largest, _pool_rule, keeps=True)
 _flatten = operation(
     "flatten", lambda maps: maps.reshape(len(maps), -1), lambda maps, slope: slope.reshape(maps.shape)
 )

@@ -8,6 +8,7 @@ import numpy as np
 
 from nnlib import activations
 from nnlib._checks import Array
+from nnlib.autograd._fused import masked_softmax
 from nnlib.autograd._operation import operation
 from nnlib.autograd._value import Value
 
@@ -57,7 +58,7 @@ def softmax(sums: Value | Array) -> Any:
     >>> softmax(Value([3, 3, -np.inf]))
     Value('softmax', [0.5 0.5 0. ])
     """
-    return _softmax(sums)
+    return masked_softmax(sums, 0)
 
 
 def squared_error(outputs: Value | Array, expecteds: Array) -> Any:
@@ -109,16 +110,6 @@ def _mean_squared_error(outputs: Array, expecteds: Array) -> Array:
     return (0.5 * (outputs - expecteds) ** 2).sum(axis=1).mean()
 
 
-def _shares(sums: Array) -> tuple[Array, Array]:
-    shares = np.exp(sums - sums.max(axis=-1, keepdims=True))
-    shares /= shares.sum(axis=-1, keepdims=True)
-    return shares, shares
-
-
-def _softmax_rule(sums: Array, shares: Array, slope: Array) -> Array:
-    return shares * (slope - np.vecdot(slope, shares)[..., None])
-
-
 def _log_softmax(sums: Array) -> Array:
     # The logarithm of a softmax that has rounded to 0 would be infinite, so it is never taken.
     lowered = sums - sums.max(axis=1, keepdims=True)
@@ -144,6 +135,5 @@ _sigmoid = operation(
     "sigmoid", activations.sigmoid, lambda sums, slope: slope * activations.sigmoid_slope(sums)
 )
 _relu = operation("relu", lambda sums: np.maximum(sums, 0.0), lambda sums, slope: slope * (sums > 0))
-_softmax = operation("softmax", _shares, _softmax_rule, keeps=True)
 _squared_error = operation("squared error", _mean_squared_error, _squared_error_rule)
 _softmax_cross_entropy = operation("cross-entropy", _mean_cross_entropy, _cross_entropy_rule)
