@@ -38,8 +38,9 @@ def word_maps(tables: dict[str, Array], named: dict[str, int], *, title: str, al
     """
     figure, axes = plots.panels(len(tables), share_x=True, share_y=True, size=(9, 4.8), title=title, alt=alt)
     for ax, (heading, table) in zip(axes, tables.items()):
-        ax.scatter(*table.T, s=5, color="silver")
-        ax.scatter(*table[list(named.values())].T, s=18, color=ACCENT)
+        marked = table[list(named.values())]
+        ax.scatter(table[:, 0], table[:, 1], s=5, color="silver")
+        ax.scatter(marked[:, 0], marked[:, 1], s=18, color=ACCENT)
         ax.set(title=heading, xlabel="a word's first number")
     axes[0].set(ylabel="its second number")
     # The names stand in a column, in the order of their dots, so that none can cover another.

@@ -4,6 +4,7 @@ A file goes through these steps, one module each:
 
     _files, _split      bytes become rows of cells, which _rows holds
     _layout, _header    the table is found among titles, comments and totals
+    _texts              or, for a column of free text, every row under the header is taken as it is
     _column_reader      each column becomes measurements or categories,
     _labels, _ticks     or the labels, or an input for each tick box
     _leave_out          identifiers, dates and free text are left out, or else

@@ -23,7 +23,7 @@ _PLAIN_NUMBER = r"-?(?:0|[1-9][0-9]{0,14})(?:[.,][0-9]+)?"
 _ISO_DATE = re.compile(r"(19|20)\d\d-\d\d-\d\d([ T]\d\d:\d\d(:[\d.]+)?)?")
 
 
-def write_answers(path: str | os.PathLike[str], new: Table, model: Any) -> None:
+def write_answers(path: str | os.PathLike[str], new: Table, model: Any, inputs: Any = None) -> None:
     """Write new rows to an Excel workbook, with the predicted class and its probability beside each.
 
     A row that is far outside the model's training range, or holds only gaps, gets the reason instead.
@@ -33,9 +33,11 @@ def write_answers(path: str | os.PathLike[str], new: Table, model: Any) -> None:
     path : str or Path
         A name that ends in .xlsx. A file that is there already is never replaced.
     new : Table
-        The rows, from ``read_table(..., like=model)``.
+        The rows, from ``read_table(..., like=model)`` or ``read_table(..., text_column=...)``.
     model : Classifier
-        The fitted model.
+        The fitted model. With `inputs`, any that has `predict_proba` and `classes_`.
+    inputs : array of shape (rows, features), optional
+        For texts: the numbers that the model reads for each, such as those from `text_features`.
 
     Examples
     --------
@@ -56,9 +58,7 @@ def write_answers(path: str | os.PathLike[str], new: Table, model: Any) -> None:
         raise ValueError("new must be the Table that read_table(..., like=model) returns.")
     if len(new.features) > MOST_ROWS:
         raise ValueError(f"a sheet holds {MOST_ROWS:,} rows, and these are more. Split the file in two.")
-    with warnings.catch_warnings(action="ignore"):  # the table's notes and the reasons say it all
-        chances = model.predict_proba(new.features)
-    reasons = np.where(new.features.isna().all(axis=1), "the row holds only gaps", model.doubts(new.features))
+    chances, reasons = _judge(new, model, inputs)
     answers = {
         "predicted class": np.where(
             reasons != "", None, model.classes_[chances.argmax(axis=1)].astype(object)
@@ -79,7 +79,9 @@ def write_answers(path: str | os.PathLike[str], new: Table, model: Any) -> None:
     text = new.text
     columns = {name: cells.map(_as_date).astype(object) for name, cells in text.items()}
     for name, source in new._sources.items():  # a plain measurement goes as a number
-        if name in new.features and (values := new.features[name]).dtype == float:
+        if new._free_text:
+            columns[source] = text[source]  # even one that looks like a date
+        elif name in new.features and (values := new.features[name]).dtype == float:
             plain = text[source].str.fullmatch(_PLAIN_NUMBER) & values.notna()
             columns[source] = columns[source].mask(plain, values)
     for row in [column_names([*columns, *answers], []), *zip(*columns.values(), *answers.values())]:
@@ -90,6 +92,20 @@ def write_answers(path: str | os.PathLike[str], new: Table, model: Any) -> None:
             file.write(content.getvalue())
     except OSError as error:
         raise ValueError(f"cannot write '{path}': {error.strerror}. Choose another name or folder.") from None
+
+
+def _judge(new: Table, model: Any, inputs: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's probabilities, and the reason why it gets no class, if there is one."""
+    blank = new.features.isna().all(axis=1)
+    if new._free_text != (inputs is not None):
+        raise ValueError("give inputs, the texts as numbers, if and only if new was read with text_column=.")
+    if inputs is None:
+        with warnings.catch_warnings(action="ignore"):  # the table's notes and the reasons say it all
+            chances = model.predict_proba(new.features)
+        return chances, np.where(blank, "the row holds only gaps", model.doubts(new.features))
+    if len(chances := model.predict_proba(inputs)) != len(blank):
+        raise ValueError(f"new has {len(blank)} rows, but inputs has {len(chances)}. Give one for each text.")
+    return chances, np.where(blank, "there is no text", "")
 
 
 def _as_date(cell: str) -> str | date:

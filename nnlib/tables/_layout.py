@@ -70,7 +70,7 @@ def lay_out(rows: list[Row], separator: str, options: Options) -> Cells:
         width = header.size if header.cells[-1] else max(row.reach for row in [header, *rows])
     elif header and sum(row.reach > header.reach for row in rows) < len(rows) / 2:
         width = header.reach
-    _check_lengths(rows, width, separator, options)
+    check_lengths(rows, width, separator, options)
     top = header.cells if header else [""] * width
     margin = next(at for at in range(width) if top[at] or any(row.cells[at] for row in rows))
     if options.model_width and not header:
@@ -178,7 +178,7 @@ def _remarks(rows: list[Row], width: int, empty: set[int], options: Options) -> 
     return rows[:-1][:30]
 
 
-def _check_lengths(rows: list[Row], width: int, separator: str, options: Options) -> None:
+def check_lengths(rows: list[Row], width: int, separator: str, options: Options) -> None:
     wrong, spare = [row for row in rows if row.size != width and not row.fits(width)], 0
     usual, count = Counter([row.size for row in rows]).most_common(1)[0]
     if not wrong and len(rows) / 2 < count < len(rows):

@@ -9,6 +9,7 @@ from nnlib._checks import flag
 from nnlib.tables._cells import is_number
 from nnlib.tables._column_names import name_key
 from nnlib.tables._columns import Column
+from nnlib.tables._rows import Row
 
 
 class Options(SimpleNamespace):
@@ -20,6 +21,8 @@ class Options(SimpleNamespace):
             raise ValueError(
                 "like= takes a fitted Classifier. Call .fit first, or give a search's .best_estimator_."
             )
+        if self.like is not None and self.text_column is not None:
+            raise ValueError("new texts are read by text_column= alone. Leave out like=.")
         self.trained: dict[str, Any] = getattr(self.like, "reading_", {})
         # The model has a column for each tick box, where the file has one for the whole question.
         ticks = {
@@ -37,11 +40,11 @@ class Options(SimpleNamespace):
         if arguments["blank_label"] is None:
             self.blank_label = self.trained.get("blank_label")
 
-        single = [value for value in (self.label, self.sheet) if value is not None]
+        single = [value for value in (self.label, self.text_column, self.sheet) if value is not None]
         for value in [*single, *self.ignore, *self.keep, *self.categorical]:
             if isinstance(value, bool) or not isinstance(value, str | Integral):
                 raise ValueError(f"{value!r} is not a name or a position. Give one such as 'species' or 0.")
-        named = [self.label, *self.ignore, *self.keep, *self.categorical, *self.model_names]
+        named = [self.label, self.text_column, *self.ignore, *self.keep, *self.categorical, *self.model_names]
         self.wanted = {name_key(name) for name in named if isinstance(name, str) and not is_number(name)}
         if arguments["merge_spellings"] is not None:
             self.merge_spellings = flag(arguments["merge_spellings"], "merge_spellings")
@@ -59,6 +62,11 @@ class Options(SimpleNamespace):
     def names_in(self, cells: list[str]) -> int:
         """How many of the names that the caller or the model asks for are among these cells."""
         return len(self.wanted & set(map(name_key, cells)))
+
+    def naming_row(self, rows: list[Row]) -> Row | None:
+        """The first row near the top that holds every name that the caller asks for."""
+        top = rows[:30] if self.wanted and self.header is not False else []
+        return next((row for row in top if self.names_in(row.filled) == len(self.wanted)), None)
 
     def adding(self, argument: str, *values: Any) -> str:
         """Advice to paste, such as "pass keep=['Id']". It includes what the argument holds already."""

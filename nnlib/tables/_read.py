@@ -24,6 +24,7 @@ from nnlib.tables._leave_out import identifier, reason_in_text, reason_in_values
 from nnlib.tables._new_rows import match_columns, model_features
 from nnlib.tables._options import Options
 from nnlib.tables._rows import Cells
+from nnlib.tables._texts import choose_texts, copy_groups, lay_out_texts
 from nnlib.tables._ticks import find_boxes, tick
 from nnlib.tables._wording import counted, listed, on_lines
 
@@ -44,6 +45,8 @@ class Table:
         All that was skipped, merged, left out or guessed.
     _cells, _sources, _identifier
         For `where` and `write_answers`: the file's text, and its names for the features and the identifier.
+    _free_text : bool
+        Whether it was read with `text_column`.
     """
 
     features: pd.DataFrame
@@ -52,6 +55,7 @@ class Table:
     _cells: Any = None
     _sources: Any = None
     _identifier: str | None = None
+    _free_text: bool = False
 
     @property
     def columns(self) -> list[Column]:
@@ -68,7 +72,10 @@ class Table:
         """A number for each row, which copies of a row share, so that a split can keep them together.
 
         Where the columns have so few values that chance would repeat rows half as often, none is a copy.
+        The texts of a `text_column` are copies if they differ only in letter case, spacing or punctuation.
         """
+        if self._free_text:
+            return copy_groups(self.features["text"])
         rng, rows = np.random.default_rng(0), len(self.features)
         groups, distinct = pd.factorize(pd.util.hash_pandas_object(self.features, index=False))
         by_chance = self.features.apply(lambda column: rng.permutation(column.to_numpy())).duplicated().sum()
@@ -98,6 +105,7 @@ def read_table(
     *,
     ignore: OneOrMore = (),
     like: Any = None,
+    text_column: str | int | None = None,
     keep: OneOrMore = (),
     categorical: OneOrMore = (),
     header: bool | None = None,
@@ -126,6 +134,8 @@ def read_table(
         Columns to leave out.
     like : Classifier, optional
         A fitted model. The rows get its columns and categories, and are read as its training table was.
+    text_column : str or int, optional
+        A column of free text, such as messages. It becomes the only feature, ``features["text"]``.
     keep : list of columns
         Columns to keep though they look like identifiers, dates or free text.
     categorical : list of columns
@@ -177,7 +187,7 @@ def read_table(
 
 def _read(path: Path, options: Options) -> Table:
     rows, separator = read_rows(path, options)
-    cells = lay_out(rows, separator, options)
+    cells = (lay_out if options.text_column is None else lay_out_texts)(rows, separator, options)
     del rows
     label = None if options.label is None else find(cells.names, options.label, "label")
     ignored = {find(cells.names, column, "ignore") for column in options.ignore}
@@ -186,12 +196,17 @@ def _read(path: Path, options: Options) -> Table:
     if label in ignored:
         raise ValueError(f"{label!r} is both the label and in ignore=. Take it out of one of them.")
     offered = [name for name in cells.names if name != label and name not in ignored]
+    text = None if options.text_column is None else choose_texts(cells, label, options)
 
     reader, labels = ColumnReader(cells, separator, options), None
     if label is not None:
         column = read_labels(reader, cells[label], trusted=label in as_text or options.like is not None)
         labels = column.to_numpy(copy=True)
         _drop_unlabelled(cells, column.index, options)
+    if text is not None:
+        frame = pd.DataFrame({"text": cells[text].mask(cells[text] == "")}).reset_index(drop=True)
+        named_by = identifier(cells, [name for name in offered if name != text])
+        return Table(frame, labels, options.notes, cells, {"text": text}, named_by, _free_text=True)
     if options.like is None:
         features, ticks = _guess_features(cells, offered, kept, as_text, reader)
         sources = {name: name for name in [*features, *ticks]}

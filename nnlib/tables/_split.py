@@ -32,7 +32,8 @@ def split_lines(lines: list[str], options: Options) -> tuple[list[Row], str]:
     for number in options.skip_lines:
         lines[number - 1 : number] = [""]
     lines.append("")  # so that a quote which is left open on the last line runs on, and is noticed
-    separator = separator or _guess_separator(lines, options)
+    guess = _guess_separator if options.text_column is None else _separator_among_texts
+    separator = separator or guess(lines, options)
 
     rows = list(_cut(lines, separator, options))
     if separator in _BETWEEN_SPACES:
@@ -51,7 +52,8 @@ def _unquote(cell: str) -> str:
 
 def _cut(lines: list[str], separator: str, options: Options) -> Iterator[Row]:
     start = "\n".join(lines[:SAMPLE])
-    quote = "'" if '"' not in start and _IN_SINGLE_QUOTES.search(start) else '"'
+    single = options.text_column is None and '"' not in start and _IN_SINGLE_QUOTES.search(start)
+    quote = "'" if single else '"'
     if spaced := _BETWEEN_SPACES.get(separator):
         yield from (Row.of(at, map(_unquote, spaced.findall(line))) for at, line in enumerate(lines, 1))
         return
@@ -95,6 +97,26 @@ def _guess_separator(lines: list[str], options: Options) -> str:
         # A spreadsheet that opened the file with the wrong separator saves each line as one cell.
         lines[:], sample = map(_unquote, lines), [_unquote(line) for line in sample]
     return max(SEPARATORS, key=lambda separator: _score(sample, separator, options))
+
+
+def _separator_among_texts(lines: list[str], options: Options) -> str:
+    """Texts are full of spaces and commas, so go by the header, or else by rows of one length.
+
+    A file of one column gets JOIN, which no file holds.
+    """
+    cut: dict[str, list[Row]] = {separator: [] for separator in [JOIN, *SEPARATORS[:4]]}
+    for separator, rows in cut.items():
+        with suppress(ValueError):  # the sample may end inside quotes
+            rows.extend(row for row in _cut(lines[: 5 * SAMPLE], separator, options) if row.reach)
+    if named := {separator: row.line for separator in cut if (row := options.naming_row(cut[separator]))}:
+        return min(named, key=named.__getitem__)
+    if options.header is False and options.label is None and isinstance(options.text_column, str):
+        return JOIN
+    even = {
+        x: sum(row.size == rows[0].size > 1 for row in rows) / (len(rows) or 1) for x, rows in cut.items()
+    }
+    best = max(even, key=even.__getitem__)
+    return best if even[best] > 0.9 or options.label is not None else JOIN
 
 
 def _score(lines: list[str], separator: str, options: Options) -> float:

@@ -63,6 +63,9 @@ CASES = [
     ("x;kind\n" + "Bus;a\nCar;b\nBus, Car;a\n" * 3, KIND, "categorical", "Bus, Car a"),
     ("重量,等级\n1.5,大\n2.5,小\n".encode("gbk"), {"label": "等级"}, "encoding", "2.5 小"),
     (two_sheets(), KIND, "sheet", "9.5 c"),
+    ("hello,a\nbye,b\n", {"label": 1, "text_column": 0}, "header", "bye b"),
+    ("hello,a\n", {"label": 1, "text_column": 0}, "header", "hello a"),
+    ("late, again\nthanks, all\n", {"text_column": "mail"}, "header", "thanks, all"),
 ]
 
 
