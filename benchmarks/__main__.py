@@ -19,6 +19,7 @@ SECTIONS = [
     "convolution",
     "pictures",
     "transformer",
+    "pretrained",
 ]
 
 

@@ -5,7 +5,6 @@ import pstats
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
-from time import process_time
 from typing import Any
 
 from benchmarks._fashion import BATCH_SIZE, SHAPES, convolutional, learn, load, plan, random_start
@@ -46,12 +45,13 @@ def learn_in_torch(start: list[Any], pictures: Any, expecteds: Any, steps: list[
 def report(rounds: int = 7, steps: int = 40) -> None:
     pictures, expecteds, *_ = load()
     work = random_start(SHAPES, 0), pictures - pictures.mean(), expecteds, plan(len(pictures), 0, 1)[:steps]
-    ours = partial(learn, convolutional, *work)
-    jobs: dict[str, Callable[[], Any]] = {"nnlib.autograd, 64 bits": ours}
+    jobs: dict[str, Callable[[], Any]] = {
+        f"nnlib.autograd, {bits} bits": partial(learn, convolutional, *work, bits) for bits in (32, 64)
+    }
     if find_spec("torch"):
-        jobs |= {f"PyTorch, {bits} bits": partial(learn_in_torch, *work, bits) for bits in (64, 32)}
+        jobs |= {f"PyTorch, {bits} bits": partial(learn_in_torch, *work, bits) for bits in (32, 64)}
     seconds = best_seconds(jobs, rounds)
-    base = seconds["nnlib.autograd, 64 bits"]
+    base = seconds["nnlib.autograd, 32 bits"]
     rows = [[name, f"{1000 * each / steps:.1f} ms", f"{each / base:.2f}"] for name, each in seconds.items()]
     table(
         f"A step on {BATCH_SIZE} pictures, best of {rounds}", ["Trained by", "Time per step", "Ratio"], rows
@@ -59,10 +59,10 @@ def report(rounds: int = 7, steps: int = 40) -> None:
     if not find_spec("torch"):
         print("\nPyTorch is not installed, so it was left out.")
 
-    profile = cProfile.Profile(process_time)
-    profile.runcall(ours)
+    profile = cProfile.Profile()
+    profile.runcall(jobs["nnlib.autograd, 32 bits"])
     functions = pstats.Stats(profile).get_stats_profile().func_profiles
-    total = functions["learn"].cumtime or 1  # Windows may count no tick in a very short run.
+    total = functions["learn"].cumtime
     shares = {part: sum(functions[name].cumtime for name in names) / total for part, names in _PARTS.items()}
     shares["the graph, the dense layer and the rest"] = 1 - sum(shares.values())
     table("Our step, profiled", ["Part", "Share"], [[part, f"{share:.0%}"] for part, share in shares.items()])

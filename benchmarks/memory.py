@@ -20,6 +20,11 @@ def report(runs: int = 100_000) -> None:
 def _peak_after(runs: int) -> int:
     """In bytes."""
     nnlib.repeat(nnlib.load_iris(), **IRIS, runs=runs, seed=0, progress=False)
+    return peak_bytes()
+
+
+def peak_bytes() -> int:
+    """The most memory that this process has held."""
     if sys.platform == "win32":
         import psutil  # JupyterLab's kernel depends on it.
 

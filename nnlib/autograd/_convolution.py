@@ -112,7 +112,7 @@ def _picture_rule(pictures: Array, filters: Array, windows: Array, slope: Array)
 
 
 def _filter_rule(pictures: Array, filters: Array, windows: Array, slope: Array) -> Array:
-    return (_table(slope) @ windows.T).reshape(filters.T.shape).T
+    return (windows @ _table(slope).T).T.reshape(filters.T.shape).T
 
 
 def _blocks(maps: Array) -> Array:
@@ -126,14 +126,20 @@ def _blocks(maps: Array) -> Array:
     return maps.T.reshape(channels, columns // 2, 2, lines // 2, 2, rows)
 
 
+def _combine(function: np.ufunc, blocks: Array) -> Array:
+    """The four numbers of each block become one. Pair by pair is quicker than `max` or `sum`."""
+    pairs = function(blocks[:, :, 0], blocks[:, :, 1])
+    return function(pairs[:, :, :, 0], pairs[:, :, :, 1])
+
+
 def _largest(maps: Array) -> tuple[Array, Array]:
-    largest = _blocks(maps).max(axis=(2, 4))
+    largest = _combine(np.maximum, _blocks(maps))
     return largest.T, largest
 
 
 def _pool_rule(maps: Array, largest: Array, slope: Array) -> Array:
     winners = _blocks(maps) == largest[:, :, None, :, None]
-    share = slope.T / winners.sum(axis=(2, 4), dtype=np.uint8)
+    share = slope.T / _combine(np.add, winners.view(np.uint8))
     return (winners * share[:, :, None, :, None]).reshape(maps.T.shape).T
 
 
