@@ -74,8 +74,10 @@ class Value(Record):
             raise ValueError(_LOST_SLOPE)
         return UFUNCS[ufunc](*inputs)
 
-    def __array_function__(self, function: Function, _: Any, inputs: Any, options: Any) -> Value:
+    def __array_function__(self, function: Function, _: Any, inputs: Any, options: Any) -> Any:
         """numpy asks here for its other functions, such as np.sum(value)."""
+        if function in (np.shape, np.ndim):
+            return function(self.array)
         if function not in _METHODS or not inputs or inputs[0] is not self:
             raise ValueError(_LOST_SLOPE)
         return getattr(self, function.__name__)(*inputs[1:], **options)

@@ -1,4 +1,4 @@
-"""The graph picture, the filter widget, and the benchmarks of lesson 15. No test here judges a time."""
+"""The graph picture, the filter widget, and the benchmarks of lessons 15 and 18. No test here judges a time."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from benchmarks import _fashion, convolution, pictures
+from benchmarks import _fashion, convolution, pictures, transformer
 from nnlib import plots, widgets
 from nnlib.autograd import Value, backward
 
@@ -56,11 +56,12 @@ def test_the_filter_widget_follows_its_controls():
 def test_the_sections_print_tables_that_the_manual_has(capsys):
     convolution.report(rounds=1, steps=2)
     pictures.report(seeds=2, epochs=1, rows=64)
+    transformer.report(rounds=1, steps=1)
     printed, manual = (
         {tuple(line.split()) for line in re.findall(r"(.+)\n\|-", text)}
         for text in (capsys.readouterr().out, MANUAL.read_text(encoding="utf-8"))
     )
-    assert len(printed) == 3 and printed <= manual
+    assert len(printed) == 4 and printed <= manual
 
 
 @pytest.mark.extra
