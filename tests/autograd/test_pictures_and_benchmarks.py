@@ -1,4 +1,4 @@
-"""The graph picture, the filter widget, and the benchmarks of lessons 15 and 18. No test here judges a time."""
+"""The graph picture, the filter widget, and the benchmarks of training. No test here judges a time."""
 
 import re
 from pathlib import Path
