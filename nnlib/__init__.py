@@ -1,7 +1,7 @@
 """The small package that the lessons build: data, scaling, a neural network, and what its score is worth.
 
 The public names are those in `__all__`, here and in `nnlib.plots`, `nnlib.widgets`, `nnlib.exercises`,
-`nnlib.tables` and `nnlib.classifier`.
+`nnlib.tables`, `nnlib.classifier`, `nnlib.autograd` and `nnlib.pretrained`.
 """
 
 from nnlib.accuracy import Accuracy, confusion_matrix, score

@@ -92,14 +92,17 @@ class _Module:
         return self.plain[name]
 
     def add_companions(self, topics: set[str]) -> None:
-        """Write the lessons' own code for these topics. A later topic's imports from the earlier ones."""
-        companions, names = list(the_course().companions.items()), dict[str, str]()
-        while companions and companions[-1][0] not in topics:
-            companions.pop()
-        for _, file in companions:
-            for part in _parts(file.read_text(encoding="utf-8")):
-                if not any(part.startswith(f"from {topic} import") for topic, _ in companions):
-                    self.add_helper(part, names)
+        """Write the lessons' own code for these topics, and for the earlier ones that it imports from."""
+        wanted, chosen, names = set(topics), list[str](), dict[str, str]()
+        companions = the_course().companions
+        for topic in reversed(list(companions)):
+            if topic in wanted:
+                text = companions[topic].read_text(encoding="utf-8")
+                wanted |= _packages(text)
+                chosen[:0] = _parts(text)
+        for part in chosen:
+            if not any(part.startswith(f"from {topic} import") for topic in companions):
+                self.add_helper(part, names)
 
     def add_helper(self, text: str, names: dict[str, str]) -> None:
         text, (old, *others) = _with_names(text, names), defined_in(text)
@@ -188,4 +191,6 @@ def _summary(module: _Module, body: str) -> list[str]:
     parts = [f"Your own: {listed(own, '`')}."]
     parts += [f"Worked versions stand in for {listed(worked, '`')}."] if worked else []
     more = sorted(_packages(body))
-    return parts + ([f"Your code imports {listed(more, '`')}, so the module needs that too."] if more else [])
+    return parts + (
+        [f"It also imports {listed(more, '`')}, which must be installed where it runs."] if more else []
+    )

@@ -32,7 +32,7 @@ def _environment(python: str, folder: Path, requirements: str) -> Path:
 def pinned(python: str, lessons: list[str], scratch: Path) -> bool:
     there = _environment(python, scratch / "venv", "requirements.txt")
     tests = lessons or ["notebooks", "tests/exercises"]
-    return not subprocess.call([there, "-m", "pytest", "-q", *tests], cwd=ROOT)
+    return not subprocess.call([there, "-m", "pytest", "-q", "-m", "models or not slow", *tests], cwd=ROOT)
 
 
 def complaints(lesson: Path, kernels: Path) -> Iterator[str]:

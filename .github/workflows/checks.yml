@@ -25,6 +25,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python run.py test
+      - run: python run.py test -m models
 
   site:
     name: The site

@@ -21,7 +21,7 @@ jobs:
         with:
           python-version: "3.15"
       - run: python -m pip install --upgrade --upgrade-strategy eager -e ".[test,dask]" -e ./nnteach
-      - run: python -m pytest -n auto --dist=loadscope
+      - run: python -m pytest -n auto --dist=loadscope -m "models or not slow"
 
   colab:
     name: Colab's versions

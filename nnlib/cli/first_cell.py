@@ -43,11 +43,13 @@ def install_course(address):
     importlib.invalidate_caches()
     sys.modules.pop("nnlib", None)
     listed = importlib.metadata.requires("nnlib")
-    needs = {re.match(r"[\\w.-]+", need)[0] for need in listed if ";" not in need}
+    needs = {re.match(r"[\\w.-]+", need)[0]: need for need in listed if ";" not in need}
+    del needs["jupyterlab"]
+    lacking = [need for name, need in needs.items() if not list(importlib.metadata.distributions(name=name))]
     with tempfile.TemporaryDirectory() as folder:
         with open(f"{folder}/held.txt", "w") as held:
             held.write(pip("list", "--format=freeze"))
-        pip("install", "--constraint", held.name, *sorted(needs - {"jupyterlab"}))
+        pip("install", "--constraint", held.name, "numpy", *lacking)  # pip refuses an empty list.
     importlib.invalidate_caches()
 
 

@@ -67,7 +67,8 @@ nntutor.teach(
         variable="NNLIB_ANSWERS",
         always_exported=("backprop.", "iris.", "scaling.min_max", "scaling.one_hot"),
         companions={
-            topic: _EXERCISES / "for_export" / f"{topic}.py" for topic in ("autograd", "convolution")
+            topic: _EXERCISES / "for_export" / f"{topic}.py"
+            for topic in ("autograd", "convolution", "language_model")
         },
         for_export=_on_numpy_alone,
     )

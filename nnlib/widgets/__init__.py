@@ -10,4 +10,14 @@ from nnlib.widgets._playground import playground
 from nnlib.widgets._spiral import spiral
 from nnlib.widgets._threshold import threshold
 
-__all__ = ["attention", "backprop", "drawing_pad", "filters", "interval", "neuron", "playground", "spiral", "threshold"]
+__all__ = [
+    "attention",
+    "backprop",
+    "drawing_pad",
+    "filters",
+    "interval",
+    "neuron",
+    "playground",
+    "spiral",
+    "threshold",
+]

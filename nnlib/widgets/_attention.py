@@ -14,12 +14,16 @@ from nnlib.widgets._parts import NamedBox, beside, caption, follow, frame, label
 
 def _figure(tokens: Sequence[str], keys: Array, query: Array, shares: Array) -> plots.Figure:
     said = ", ".join(f"{token} {share:.0%}" for token, share in zip(tokens, shares))
-    figure, (left, right) = plots.panels(2, alt=f"The query and the keys as arrows. Shares: {said}.", size=(6.4, 3.2))
+    figure, (left, right) = plots.panels(
+        2, alt=f"The query and the keys as arrows. Shares: {said}.", size=(6.4, 3.2)
+    )
     for name, tip in zip([*tokens, "query"], [*keys, query]):
         colour = ACCENT if name == "query" else INK
         left.annotate("", tip, (0, 0), arrowprops={"arrowstyle": "->", "color": colour, "linewidth": 2})
         left.annotate(name, tip, (3, 3), textcoords="offset points", color=colour)
-    left.set(xlim=(-4.5, 4.5), ylim=(-4.5, 4.5), xlabel="first number", ylabel="second number", aspect="equal")
+    left.set(
+        xlim=(-4.5, 4.5), ylim=(-4.5, 4.5), xlabel="first number", ylabel="second number", aspect="equal"
+    )
     left.set_title("the keys and the query", fontsize=10.5)
     right.bar(tokens, shares, color=SERIES_COLOURS[0])
     right.set(ylim=(0, 1), ylabel="share of the attention")
@@ -40,7 +44,9 @@ def attention(tokens: Sequence[str], keys: ArrayLike, values: ArrayLike) -> Widg
     """
     offered, held = _checks.table(keys, "keys"), _checks.table(values, "values")
     if offered.shape != (len(tokens), 2) or len(held) != len(tokens):
-        raise ValueError(f"the keys have shape {offered.shape}. Give each token a key of 2 numbers, and a value.")
+        raise ValueError(
+            f"the keys have shape {offered.shape}. Give each token a key of 2 numbers, and a value."
+        )
     sliders = [
         labelled(FloatSlider, f"{which} number", "24em", value=start, min=-4, max=4, step=0.5)
         for which, start in [("first", 2), ("second", 0)]

@@ -524,5 +524,27 @@ EXERCISES = [
         reasoning="Nothing here says how wide or deep the model is, or what a token is. That is all in "
         "`model`, and the next lesson passes a far larger one.",
     ),
-    Challenge(name="attention.challenge", solution="pass", reasoning="To come."),
+    Challenge(
+        name="attention.challenge",
+        solution="""
+            block = use("attention.block")
+
+
+            def peeking_network(ids, parameters):
+                model, places = as_model(parameters), ids.shape[1]
+                x = model["tokens"][ids] + model["positions"][:places]
+                for w in model["blocks"]:
+                    x = block(x, w, model["heads"], np.zeros((places, places)))
+                return layer_norm(x, *model["norm"]) @ model["tokens"].T
+
+
+            peeked = learn(peeking_network, transformer_shapes, 0.007, epochs=1, seed=0)
+            print(f"test error: {test_errors(lambda ids: peeking_network(ids, peeked)).mean():.2f}")
+            print(write(lambda ids: peeking_network(ids, peeked), "Elizabeth was ", 200, seed=0))
+        """,
+        reasoning="Its test error is a small fraction of any honest model's, and its writing is gibberish. "
+        "At 31 places of 32 it has learned to copy the next character, which is there in the test as well. "
+        "Writing uses only the last place, where there is nothing to copy. No test score can reveal a leak "
+        "that the test shares: only using the model as it is meant to be used did.",
+    ),
 ]

@@ -66,13 +66,16 @@ def test_without_a_url_it_says_how_to_install_and_how_not_to(missing):
         exec(source(), {})
 
 
-def test_the_url_stays_text_and_what_is_installed_is_held(missing, pip):
+def test_the_url_stays_text_and_what_is_installed_is_held(missing, pip, monkeypatch):
+    monkeypatch.setattr("importlib.metadata.distributions", lambda name: [name] * (name == "pandas"))
     url = 'https://example.org/it\'s "a" {b} $c\\\n.zip'
     exec(source(url), {})
     package, _, rest = pip
     assert package == ["install", "--no-deps", "--force-reinstall", "--", url]
     assert rest[:3] == ["install", "--constraint", "numpy==2.1.3\n"]
-    assert "pandas" in rest and not {"jupyterlab", "nbgrader", "pytest"} & set(rest)
+    # What is lacking comes within our limits, and what is there may be older than they ask.
+    assert "tokenizers<1,>=0.22" in rest
+    assert not [need for need in rest if need.startswith(("pandas", "jupyterlab", "nbgrader", "pytest"))]
 
 
 def test_a_failed_install_shows_what_pip_said(missing, pip):
