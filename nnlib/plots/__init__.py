@@ -8,7 +8,7 @@ from nnlib.plots._charts import bands, bars, curves, histogram, intervals, range
 from nnlib.plots._diagram import network
 from nnlib.plots._figure import Figure, panels
 from nnlib.plots._graph import graph
-from nnlib.plots._grids import confusion, heat_map, images
+from nnlib.plots._grids import confusion, heat_map, images, photos
 from nnlib.plots._planes import regions, scatter, shades, surface
 
 __all__ = [
@@ -24,6 +24,7 @@ __all__ = [
     "intervals",
     "network",
     "panels",
+    "photos",
     "ranges",
     "regions",
     "scatter",

@@ -125,3 +125,47 @@ def images(
     for ax, caption in zip(axes, captions):
         ax.set_title(str(caption), fontsize=9)
     return figure
+
+
+def photos(
+    pictures: Sequence[ArrayLike],
+    captions: Sequence[Any] = (),
+    *,
+    heat: Sequence[ArrayLike] = (),
+    columns: int = 6,
+    title: str = "",
+    alt: str = "",
+) -> Figure:
+    """Colour pictures, side by side.
+
+    Parameters
+    ----------
+    pictures : list of arrays of shape (lines, columns, 3)
+        Red, green and blue, from 0 to 1.
+    captions : list
+        What to write above each picture.
+    heat : list of tables, optional
+        One to stretch over each picture, which is bright where its table is largest and dark at 0 or less.
+    columns : int
+        How many pictures stand in a row.
+    title, alt : str
+        The finding, and what the picture shows for someone who cannot see it.
+    """
+    if not len(pictures) or any(np.shape(picture)[2:] != (3,) for picture in pictures):
+        raise ValueError("give a list of one or more pictures, each of shape (lines, columns, 3).")
+    columns = min(columns, len(pictures))
+    width = float(np.clip(1.4 * columns, 6, 8))
+    height = 0.6 + -(-len(pictures) // columns) * (min(width / columns, 1.8) + 0.35 * bool(len(captions)))
+    figure, axes = panels(len(pictures), title=title, alt=alt, columns=columns, size=(width, height))
+    for ax, picture in zip(axes, pictures):
+        ax.imshow(picture, extent=(0, 1, 0, 1), aspect=np.shape(picture)[0] / np.shape(picture)[1])
+        ax.set(xticks=[], yticks=[])
+        ax.spines[:].set(visible=True, color="#BBBBBB")
+    for ax, table in zip(axes, heat):
+        light = np.maximum(_checks.table(table, "heat"), 0)
+        veil = np.zeros((*light.shape, 4))
+        veil[:, :, 3] = 0.9 * (1 - light / (light.max() or 1))
+        ax.imshow(veil, extent=(0, 1, 0, 1), aspect=ax.get_aspect(), interpolation="bilinear")
+    for ax, caption in zip(axes, captions):
+        ax.set_title("\n".join(line[:22] for line in str(caption).splitlines()), fontsize=9)
+    return figure
