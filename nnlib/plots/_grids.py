@@ -145,7 +145,8 @@ def photos(
     captions : list
         What to write above each picture.
     heat : list of tables, optional
-        One to stretch over each picture, which is bright where its table is largest and dark at 0 or less.
+        One to stretch over each picture, which is darkened where its table is low. A yellow line runs
+        halfway between the lowest and the highest number.
     columns : int
         How many pictures stand in a row.
     title, alt : str
@@ -162,10 +163,11 @@ def photos(
         ax.set(xticks=[], yticks=[])
         ax.spines[:].set(visible=True, color="#BBBBBB")
     for ax, table in zip(axes, heat):
-        light = np.maximum(_checks.table(table, "heat"), 0)
-        veil = np.zeros((*light.shape, 4))
-        veil[:, :, 3] = 0.9 * (1 - light / (light.max() or 1))
+        values = _checks.table(table, "heat")
+        light = (values - values.min()) / (np.ptp(values) or 1)
+        veil = np.dstack([np.zeros((*light.shape, 3)), 0.6 * (1 - light)])
         ax.imshow(veil, extent=(0, 1, 0, 1), aspect=ax.get_aspect(), interpolation="bilinear")
+        ax.contour(light, [0.5], extent=(0, 1, 0, 1), origin="upper", colors="yellow")
     for ax, caption in zip(axes, captions):
         ax.set_title("\n".join(line[:22] for line in str(caption).splitlines()), fontsize=9)
     return figure

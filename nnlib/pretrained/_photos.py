@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from nnlib._checks import Array
 register_heif_opener()
 # Pillow knows more, but opens some of them by running another program.
 _FORMATS = ["JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "GIF", "BMP"]
+_ENDINGS = {ending for ending, kind in Image.registered_extensions().items() if kind in _FORMATS}
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "@eadir"}
 _SIDE, _SHRUNK = 224, 235  # ResNet-18's makers test it on the middle 95% of a photo.
 
@@ -47,7 +49,7 @@ def read_photos(folder: str | Path, *, labelled: bool = True) -> Photos:
     top = Path(folder).expanduser()
     if not top.is_dir():
         raise ValueError(f"there is no folder {top.absolute()}. Check its name, or unpack it if it is a zip.")
-    paths, labels, notes = [], [], []
+    paths, labels, notes, others = [], [], [], Counter[str]()
     for path in _files(top):
         name = path.relative_to(top)
         try:
@@ -55,10 +57,16 @@ def read_photos(folder: str | Path, *, labelled: bool = True) -> Photos:
             if labelled and len(name.parts) == 1:
                 raise ValueError("it is not in a class's subfolder")
         except ValueError as error:
-            notes.append(f"Left out {name.as_posix()}: {error}.")
+            if path.suffix.lower() in _ENDINGS:
+                notes.append(f"Left out {name.as_posix()}: {error}.")
+            else:  # A phone may keep a short video beside every photo.
+                others[path.suffix.lower() or "with no ending"] += 1
         else:
             paths.append(path)
             labels.append(normalize("NFC", name.parts[0]) if labelled else "")  # macOS splits é in two.
+    if others:
+        kinds = ", ".join(f"{count} {ending}" for ending, count in others.items())
+        notes.append(f"Left out files that are not photos in a known format, such as JPEG or HEIC: {kinds}.")
     if not paths or (labelled and len(set(labels)) < 2):
         found = f"photos of only one class, {labels[0]!r}" if paths else "no photos that can be used"
         cure = " Give it a subfolder for each of two or more classes, such as cats/ and dogs/." * labelled
@@ -82,7 +90,7 @@ def load_photo(path: str | Path) -> Array:
         photo = _open(Path(path).expanduser())
     except ValueError as error:
         raise ValueError(f"{path} cannot be used: {error}.") from error
-    if photo.mode.startswith("I"):  # Grey in 16 bits, which Pillow would clip to white.
+    if photo.mode.startswith("I;16"):  # Grey in 16 bits, which Pillow would clip to white.
         photo = Image.fromarray((np.asarray(photo) >> 8).astype(np.uint8))
     if photo.has_transparency_data:
         photo = Image.alpha_composite(Image.new("RGBA", photo.size, "white"), photo.convert("RGBA"))
@@ -120,4 +128,6 @@ def _open(path: Path, least: tuple[int, int] | None = None) -> Image.Image:
         raise ValueError(getattr(error, "strerror", None) or "it is damaged or cut short") from error
     if max(upright.size) > 100 * min(upright.size):
         raise ValueError("it is a thin strip. Crop it to what matters")
+    if upright.mode in ("I", "F"):
+        raise ValueError("its numbers have no fixed white. Save it with 8 or 16 bits")
     return upright

@@ -28,6 +28,7 @@ PICTURES = {
     "heat_map": lambda v: plots.heat_map(v.reshape(4, 4), "abcd", "efgh", form="{:.2f}"),
     "confusion": lambda v: plots.confusion((v * 160).round().reshape(4, 4), "abcd"),
     "images": lambda v: plots.images(v.reshape(4, 4), "abcd"),
+    "photos": lambda v: plots.photos([v[4:].reshape(2, 2, 3)], "a", heat=[v.reshape(4, 4)]),
     "graph": lambda v: plots.graph(Value(v[5], "x") * 2 + 1),
     "network": lambda v: plots.network([2, 2], weights=[v[4:8].reshape(2, 2)], values=[v[:2]], active=1),
 }
