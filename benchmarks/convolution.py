@@ -5,6 +5,7 @@ import pstats
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
+from time import process_time
 from typing import Any
 
 from benchmarks._fashion import BATCH_SIZE, SHAPES, convolutional, learn, load, plan, random_start
@@ -26,11 +27,14 @@ def learn_in_torch(start: list[Any], pictures: Any, expecteds: Any, steps: list[
 
     torch.set_num_threads(1)
     tensor = partial(torch.tensor, dtype=getattr(torch, f"float{bits}"))
-    arrays = [array.transpose(3, 2, 0, 1).copy() if array.ndim == 4 else array for array in start]
-    f1, b1, f2, b2, w3, b3 = parameters = [tensor(array, requires_grad=True) for array in arrays]
+    parameters = [tensor(array) for array in start]
+    layout = torch.channels_last if bits == 32 else torch.contiguous_format  # The quicker one for each.
+    for at in 0, 2:
+        parameters[at] = parameters[at].permute(3, 2, 0, 1).clone(memory_format=layout)
+    f1, b1, f2, b2, w3, b3 = (each.requires_grad_() for each in parameters)
     optimizer = torch.optim.Adam(parameters, fused=True)
     for rows, rate in steps:
-        maps = tensor(pictures[rows].reshape(-1, 1, 28, 28))
+        maps = tensor(pictures[rows]).permute(0, 3, 1, 2).clone(memory_format=layout)
         for filters, biases in (f1, b1), (f2, b2):
             maps = functional.max_pool2d(functional.conv2d(maps, filters, biases), 2).relu()
         sums = maps.permute(0, 2, 3, 1).flatten(1) @ w3 + b3
@@ -59,10 +63,10 @@ def report(rounds: int = 7, steps: int = 40) -> None:
     if not find_spec("torch"):
         print("\nPyTorch is not installed, so it was left out.")
 
-    profile = cProfile.Profile()
+    profile = cProfile.Profile(process_time)
     profile.runcall(jobs["nnlib.autograd, 32 bits"])
     functions = pstats.Stats(profile).get_stats_profile().func_profiles
-    total = functions["learn"].cumtime
+    total = functions["learn"].cumtime or 1  # Windows may count no tick in a very short run.
     shares = {part: sum(functions[name].cumtime for name in names) / total for part, names in _PARTS.items()}
     shares["the graph, the dense layer and the rest"] = 1 - sum(shares.values())
     table("Our step, profiled", ["Part", "Share"], [[part, f"{share:.0%}"] for part, share in shares.items()])

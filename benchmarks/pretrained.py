@@ -65,7 +65,7 @@ def _photo_races() -> Iterator[Race]:
         return model(((torch.from_numpy(pictures) - mean) / spread).permute(0, 3, 1, 2)).numpy()
 
     for count, work in (1, "1 picture"), (8, "8 pictures"):
-        pictures = np.random.default_rng(0).random((count, 224, 224, 3), np.float32)
+        pictures: Any = np.random.default_rng(0).random((count, 224, 224, 3), np.float32)
         yield RESNET, work, partial(_resnet.features, pictures, weights), partial(theirs, pictures)
 
 
