@@ -1,9 +1,10 @@
 """Convolution and pooling (lesson 15). Pictures are (rows, lines, columns, channels).
 
-The lesson's convolution is a small product for each place in the filter. Here all the windows are copied into
-one table, for one large product. The work is done on transposed arrays, with the rows last, because numpy is
-quick only along long unbroken runs of memory, and a batch is longer than a line of a window. A transpose
-copies nothing, and numpy's arithmetic keeps that order in memory from one layer to the next.
+The lesson's convolution is a small product for each place in the filter. Here the windows are copied into a
+stack of tables, each small enough for the processor's cache, for one stacked product. The work is done on
+transposed arrays, with the rows last, because numpy is quick only along long unbroken runs of memory, and a
+batch is longer than a line of a window. A transpose copies nothing, and numpy's arithmetic keeps that order
+in memory from one layer to the next.
 """
 
 from __future__ import annotations
@@ -74,11 +75,11 @@ def flatten(maps: Value | Array) -> Any:
 
 
 def _windows(pictures: Array, size: int) -> Array:
-    """A table with a column for each place of the filter in each picture, holding the pixels under it."""
+    """A table for each column of the maps, which holds the pixels under the filter at each place in it."""
     _, lines, columns, channels = pictures.shape
     rows_last = np.ascontiguousarray(pictures.T)
     views = sliding_window_view(rows_last, (columns - size + 1, lines - size + 1), axis=(1, 2))
-    return np.moveaxis(views, 3, -1).reshape(channels * size * size, -1)
+    return views.transpose(4, 0, 1, 2, 5, 3).reshape(columns - size + 1, channels * size * size, -1)
 
 
 def _table(array: Array) -> Array:
@@ -99,7 +100,7 @@ def _slide(pictures: Array, filters: Array) -> tuple[Array, Array]:
         raise ValueError(f"a filter of size {size} does not fit in {lines} by {columns}. Use a smaller one.")
     windows = _windows(pictures, size)
     maps = _table(filters) @ windows
-    return maps.reshape(-1, columns - size + 1, lines - size + 1, rows).T, windows
+    return maps.reshape(len(maps), -1, lines - size + 1, rows).transpose(3, 2, 0, 1), windows
 
 
 def _picture_rule(pictures: Array, filters: Array, windows: Array, slope: Array) -> Array:
@@ -112,7 +113,8 @@ def _picture_rule(pictures: Array, filters: Array, windows: Array, slope: Array)
 
 
 def _filter_rule(pictures: Array, filters: Array, windows: Array, slope: Array) -> Array:
-    return (windows @ _table(slope).T).T.reshape(filters.T.shape).T
+    slopes = slope.transpose(2, 3, 1, 0).reshape(len(windows), filters.shape[-1], -1)
+    return (windows @ slopes.mT).sum(axis=0).T.reshape(filters.T.shape).T
 
 
 def _blocks(maps: Array) -> Array:
