@@ -1,6 +1,7 @@
-"""A map of words, and sentences that differ only in their order (lessons 17 and 20)."""
+"""For the lessons on texts, 17 and 20: a map of words, twin sentences, and lesson 11's way to split."""
 
 import numpy as np
+import pandas as pd
 
 from nnlib import plots
 from nnlib._checks import Array
@@ -22,6 +23,22 @@ def twin_sentences() -> tuple[list[str], list[str]]:
     A language model wrote and labelled them, before any classifier was tried on them.
     """
     return [text for pair in _TWINS for text in pair], ["positive", "negative"] * len(_TWINS)
+
+
+def deal(labels: np.ndarray, groups: np.ndarray, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Up to five folds, each as (positions to learn from, positions held out), as in lesson 11.
+
+    A group stays together, and a class with a single group is never held out.
+    """
+    if len(set(labels)) < 2:
+        raise ValueError("all the rows have one class. A classifier needs examples of at least two.")
+    shuffled = np.random.default_rng(seed).permutation(len(labels))
+    by_class = [pd.unique(groups[shuffled[labels[shuffled] == name]]) for name in np.unique(labels)]
+    order = list(dict.fromkeys(group for its in by_class if len(its) > 1 for group in its))
+    if not order:
+        raise ValueError("there are too few different rows to both learn and test. Add more of each class.")
+    piles = [np.isin(groups, order[start::5]) for start in range(min(5, len(order)))]
+    return [(np.flatnonzero(~pile), np.flatnonzero(pile)) for pile in piles]
 
 
 def word_maps(tables: dict[str, Array], named: dict[str, int], *, title: str, alt: str) -> plots.Figure:
