@@ -203,6 +203,11 @@ EXERCISES = [
                 *_asked(_rng, 1, 2, length=2, size=3),
                 about=["a size above 1", "a mask that hides a token", "axes in front"],
             ),
+            Case(
+                *_asked(_rng, 2, 1, length=2, size=2)[:3],
+                array([[0, 0], [0, -np.inf]])[:, None, None],
+                about=["a size above 1", "a mask that hides a token", "axes in front", "a mask for each row"],
+            ),
         ],
         random_case=lambda rng: _asked(
             rng, *rng.integers(1, 3, rng.integers(3)), length=rng.integers(1, 4), size=rng.integers(1, 4)
