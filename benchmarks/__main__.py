@@ -31,7 +31,7 @@ def main() -> None:
         parser.error(f"there is no section called {unknown[0]!r}. Choose from {', '.join(SECTIONS)}.")
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scikit-learn"))
     print(f"Python {platform.python_version()}, {libraries}, {platform.system()} {platform.machine()}.")
-    print("Times are CPU time on one thread. All the sections take about 12 minutes.", flush=True)
+    print("Times are CPU time on one thread. All the sections take about 15 minutes.", flush=True)
     for name in sections:
         section = import_module(f"benchmarks.{name}")
         with threadpool_limits(1):  # After the import, since it limits only the libraries already loaded.

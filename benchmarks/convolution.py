@@ -34,7 +34,8 @@ def learn_in_torch(start: list[Any], pictures: Any, expecteds: Any, steps: list[
     f1, b1, f2, b2, w3, b3 = (each.requires_grad_() for each in parameters)
     optimizer = torch.optim.Adam(parameters, fused=True)
     for rows, rate in steps:
-        maps = tensor(pictures[rows]).permute(0, 3, 1, 2).clone(memory_format=layout)
+        maps = tensor(pictures[rows])
+        maps = maps.permute(0, 3, 1, 2) if bits == 32 else maps.reshape(-1, 1, 28, 28)
         for filters, biases in (f1, b1), (f2, b2):
             maps = functional.max_pool2d(functional.conv2d(maps, filters, biases), 2).relu()
         sums = maps.permute(0, 2, 3, 1).flatten(1) @ w3 + b3
@@ -46,7 +47,7 @@ def learn_in_torch(start: list[Any], pictures: Any, expecteds: Any, steps: list[
     return [array.transpose(2, 3, 1, 0) if array.ndim == 4 else array for array in arrays]
 
 
-def report(rounds: int = 7, steps: int = 40) -> None:
+def report(rounds: int = 15, steps: int = 40) -> None:
     pictures, expecteds, *_ = load()
     work = random_start(SHAPES, 0), pictures - pictures.mean(), expecteds, plan(len(pictures), 0, 1)[:steps]
     jobs: dict[str, Callable[[], Any]] = {
