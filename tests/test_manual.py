@@ -23,9 +23,14 @@ def examples(page):
     return [example for example in found if not any(words in example for words in ELSEWHERE)]
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in sorted(DOCS.glob("*.md")) if examples(page)], ids=lambda page: page.name
-)
+PAGES = [
+    pytest.param(page, id=page.name, marks=[pytest.mark.models] if page.name == "pretrained.md" else [])
+    for page in sorted(DOCS.glob("*.md"))
+    if examples(page)
+]
+
+
+@pytest.mark.parametrize("page", PAGES)
 def test_the_examples_run(page, tmp_path):
     first, *rest = examples(page)
     program = "\n".join([BEFORE.get(page.name, ""), first, BETWEEN.get(page.name, ""), *rest])

@@ -91,7 +91,7 @@ def _by_hand(name: str) -> str:
     files, revision = " and ".join(MODELS[name].checksums), MODELS[name].revision
     return (
         f"Save {files} from https://huggingface.co/{name}/tree/{revision} in a folder, "
-        "and pass its name as `folder=`."
+        "and pass its name as `folder=`. In a lesson, set `model_folder` to it."
     )
 
 
