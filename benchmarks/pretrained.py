@@ -57,7 +57,7 @@ def _photo_races() -> Iterator[Race]:
     file = pretrained.model_folder(RESNET) / "model.safetensors"
     model: Any = timm.create_model("resnet18", checkpoint_path=file).eval()
     model.reset_classifier(0)
-    model, weights = model.to(memory_format=torch.channels_last), pretrained.load_resnet()
+    model, weights = model.to(memory_format=torch.channels_last), _resnet.quickened(pretrained.load_resnet())
     mean, spread = (torch.tensor(model.pretrained_cfg[key]) for key in ("mean", "std"))
 
     @torch.inference_mode()

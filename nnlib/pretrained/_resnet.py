@@ -11,6 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import DTypeLike
 
 from nnlib._checks import Array
+from nnlib.pretrained import _winograd
 from nnlib.pretrained._hub import RESNET, Folder, model_folder, read_arrays
 from nnlib.pretrained._photos import load_photo
 
@@ -59,6 +60,15 @@ def load_resnet(folder: Folder = None, dtype: DTypeLike = np.float32) -> Weights
     }
 
 
+def quickened(weights: Weights) -> Weights:
+    """Add Winograd's filters. They are four times as large, which the last two blocks would not repay."""
+    for block in weights["blocks"][:6]:
+        for layer in block.values():
+            if layer["stride"] == 1:
+                layer["at points"] = _winograd.at_points(layer["filters"])
+    return weights
+
+
 def _windows(maps: Array, size: int, stride: int) -> Array:
     """A view of the padded maps, as (rows, lines, columns, size, size, channels)."""
     padded = np.pad(maps, [(0, 0), (size // 2,) * 2, (size // 2,) * 2, (0, 0)])
@@ -66,10 +76,13 @@ def _windows(maps: Array, size: int, stride: int) -> Array:
 
 
 def _layer(maps: Array, w: Weights) -> Array:
-    """Convolution as one product with a table of all the windows, and then batch normalisation."""
+    """Convolution, and then batch normalisation."""
     means, variances, gains, biases = w["norm"]
     scales = gains / np.sqrt(variances + 1e-5)
-    sums = np.tensordot(_windows(maps, len(w["filters"]), w["stride"]), w["filters"], 3)
+    if "at points" in w:
+        sums = _winograd.convolve(maps, w["at points"])
+    else:
+        sums = np.tensordot(_windows(maps, len(w["filters"]), w["stride"]), w["filters"], 3)
     sums *= scales
     sums += biases - means * scales
     return sums
@@ -107,7 +120,7 @@ def photo_features(paths: Iterable[str | Path | Array], folder: Folder = None) -
     """
     if isinstance(paths, str | Path):
         raise ValueError("photo_features takes a list of files: [path], or read_photos(folder).paths.")
-    weights, pictures, rows = load_resnet(folder), map(_picture, paths), [np.empty((0, 512))]
+    weights, pictures, rows = quickened(load_resnet(folder)), map(_picture, paths), [np.empty((0, 512))]
     while batch := list(islice(pictures, _BATCH)):
         rows.append(features(batch, weights))
     return np.concatenate(rows)

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import nnlib
-from nnlib.pretrained import _resnet, load_photo, photo_features, read_photos
+from nnlib.autograd import convolve
+from nnlib.pretrained import _resnet, _winograd, load_photo, photo_features, read_photos
 
 PATHS = sorted((nnlib.data_path("photos") / "drawings" / "bug").iterdir())
 
@@ -17,9 +18,17 @@ def test_a_photos_features_do_not_depend_on_its_company_or_its_form():
     assert photo_features([]).shape == (0, 512)
 
 
+@pytest.mark.parametrize("side", [1, 3, 4, 7, 14])
+def test_winograds_way_gives_the_sums_of_a_padded_convolution(side):
+    rng = np.random.default_rng(side)
+    maps, filters = rng.normal(size=(2, side, side, 3)), rng.normal(size=(3, 3, 3, 5))
+    expected = convolve(np.pad(maps, [(0, 0), (1, 1), (1, 1), (0, 0)]), filters)
+    assert _winograd.convolve(maps, _winograd.at_points(filters)) == pytest.approx(expected, abs=1e-4)
+
+
 @pytest.fixture
 def no_network(monkeypatch):
-    monkeypatch.setattr(_resnet, "load_resnet", lambda folder: None)
+    monkeypatch.setattr(_resnet, "load_resnet", lambda folder: {"blocks": []})
     monkeypatch.setattr(_resnet, "features", lambda pictures, weights: np.zeros((len(pictures), 512)))
 
 
