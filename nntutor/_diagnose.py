@@ -70,12 +70,15 @@ def _altered_input(exercise: Coding, trials: list[Trial], failed: list[int]) -> 
                     place,
                     f"The task is to change `{name}` in place, and your function leaves it otherwise.",
                 )
-            cure = "`a.copy()` do not."
+            change, cure = "`a -= b` and `a[i] = b` change an array", "`a = a - b` and `a.copy()` do not."
             if isinstance(given, list) and given and isinstance(given[0], list | np.ndarray):
-                cure = f"`[a.copy() for a in {name}]` do not. A copy of the list alone holds the same arrays."
+                cure = f"`a = a - b` and `[a.copy() for a in {name}]` do not. "
+                cure += "A copy of the list alone holds the same arrays."
+            elif isinstance(given, list):
+                change, cure = "`.append` and `+=` change a list", f"begin with `{name} = list({name})`."
             return place, (
                 f"Your function altered its input `{name}`, so whoever called it has lost the original. "
-                f"`a -= b` and `a[i] = b` change an array in place; `a = a - b` and {cure}"
+                f"{change} in place; {cure}"
             )
     return None
 

@@ -157,9 +157,19 @@ def _labelled(exercise: Coding, value: Any, wanted: Any) -> str:
     return show(value) if exercise.probe else _table(list(zip(labels, map(show, value))))
 
 
+def _given(value: Any) -> str:
+    """An input. A whole model's weights would push the rest of the verdict out of sight."""
+    text = show(value)
+    return (
+        f"a dictionary with {', '.join(map(repr, value))}"
+        if isinstance(value, dict) and text.count("\n") > 12
+        else text
+    )
+
+
 def evidence(exercise: Coding, trial: Trial, worked: Trial) -> list[str]:
     names = parameters(exercise)
-    rows = [(name, show(value)) for name, value in zip(names, worked.case)]
+    rows = [(name, _given(value)) for name, value in zip(names, worked.case)]
     rows += [] if trial.raised else [("you gave", _labelled(exercise, trial.value, worked.value))]
     case = _table([*rows, ("should be", _labelled(exercise, worked.value, worked.value))])
     if not trial.raised:

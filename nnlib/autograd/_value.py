@@ -154,6 +154,10 @@ class Value(Record):
     def __getitem__(self, index: Any) -> Value:
         return _axes.pick(self, deepcopy(index))  # The caller may go on to change an array in the index.
 
+    def copy(self) -> Value:
+        """This same Value, since none can be changed in place."""
+        return self
+
     def reshape(self, *shape: Any) -> Value:
         """The same numbers in another shape.
 

@@ -1,6 +1,5 @@
 """The plumbing of lesson 16: staged photos, and copying photos into a folder for each class."""
 
-import filecmp
 import shutil
 import timeit
 from collections.abc import Callable, Sequence
@@ -74,18 +73,20 @@ def copy_into(folder: str | Path, paths: Sequence[Path], answers: Sequence[str])
     Parameters
     ----------
     folder : str or Path
-        It is made if need be.
+        A new or empty one, so that these answers do not mingle with earlier ones, or with true labels.
     paths, answers : lists
         The photos' files, and the class of each.
     """
+    top = Path(folder).expanduser()
+    if top.exists() and (not top.is_dir() or any(top.iterdir())):
+        raise ValueError(f"{top.absolute()} is in use already, and was not changed. Choose another name.")
     for path, answer in zip(paths, answers, strict=True):
-        subfolder = Path(folder).expanduser() / answer
+        subfolder = top / answer
         subfolder.mkdir(parents=True, exist_ok=True)
         copy, numbers = subfolder / path.name, count(2)
-        while copy.exists() and not filecmp.cmp(path, copy, shallow=False):
+        while copy.exists():
             copy = copy.with_stem(f"{path.stem} ({next(numbers)})")
-        if not copy.exists():
-            shutil.copy2(path, copy)
+        shutil.copy2(path, copy)
 
 
 def _image(picture: Array) -> Image.Image:

@@ -1,7 +1,11 @@
-"""For the lessons on texts, 17 and 20: a map of words, twin sentences, and lesson 11's way to split."""
+"""For the lessons on texts, 17 and 20: a map of words, twin sentences, and splitting among copies."""
 
 import numpy as np
 import pandas as pd
+from scipy.sparse.csgraph import connected_components
+from sklearn import config_context
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.neighbors import radius_neighbors_graph
 
 from nnlib import plots
 from nnlib._checks import Array
@@ -23,6 +27,29 @@ def twin_sentences() -> tuple[list[str], list[str]]:
     A language model wrote and labelled them, before any classifier was tried on them.
     """
     return [text for pair in _TWINS for text in pair], ["positive", "negative"] * len(_TWINS)
+
+
+def join_near_copies(texts: np.ndarray, groups: np.ndarray, limit: float) -> np.ndarray:
+    """New numbers for the groups, so that texts with nearly the same words share one.
+
+    Parameters
+    ----------
+    texts, groups : arrays
+        Each text, and a number that its exact copies share.
+    limit : float
+        The cosine similarity of two tf-idf rows from which their texts are joined. Numbers, as of an order
+        or a date, are not counted as words. With 1, nothing is joined.
+    """
+    if not 0 < limit <= 1:
+        raise ValueError(f"the limit for copies must be above 0 and at most 1, such as 0.9, not {limit}.")
+    if limit == 1:
+        return groups
+    _, firsts, group_of = np.unique(groups, return_index=True, return_inverse=True)
+    # Not MiniLM's rows: to it, any two texts with a long common opening, or in a strange script, are alike.
+    words = TfidfVectorizer(token_pattern=r"\b(?!\d+\b)\w+").fit_transform(texts[firsts])
+    with config_context(working_memory=64):  # megabytes
+        near = radius_neighbors_graph(words, 1 - limit, metric="cosine")
+    return connected_components(near)[1][group_of]
 
 
 def deal(labels: np.ndarray, groups: np.ndarray, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:

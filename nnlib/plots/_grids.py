@@ -167,7 +167,10 @@ def photos(
         light = (values - values.min()) / (np.ptp(values) or 1)
         veil = np.dstack([np.zeros((*light.shape, 3)), 0.6 * (1 - light)])
         ax.imshow(veil, extent=(0, 1, 0, 1), aspect=ax.get_aspect(), interpolation="bilinear")
-        ax.contour(light, [0.5], extent=(0, 1, 0, 1), origin="upper", colors="yellow")
+        # A dark border closes the lines that would run off the picture.
+        across, down = [(np.arange(size + 2) - 0.5) / size for size in light.shape[::-1]]
+        ax.contour(across, 1 - down, np.pad(light, 1), [0.5], colors="yellow")
+        ax.set(xlim=(0, 1), ylim=(0, 1))
     for ax, caption in zip(axes, captions):
         ax.set_title("\n".join(line[:22] for line in str(caption).splitlines()), fontsize=9)
     return figure

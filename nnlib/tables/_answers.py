@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 import openpyxl
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+from openpyxl.utils import get_column_letter
 
 from nnlib.tables._column_names import column_names
 from nnlib.tables._read import Table
@@ -84,7 +85,10 @@ def write_answers(path: str | os.PathLike[str], new: Table, model: Any, inputs: 
         elif name in new.features and (values := new.features[name]).dtype == float:
             plain = text[source].str.fullmatch(_PLAIN_NUMBER) & values.notna()
             columns[source] = columns[source].mask(plain, values)
-    for row in [column_names([*columns, *answers], []), *zip(*columns.values(), *answers.values())]:
+    rows = [column_names([*columns, *answers], []), *zip(*columns.values(), *answers.values())]
+    for place, top in enumerate(zip(*rows[:100]), 1):
+        sheet.column_dimensions[get_column_letter(place)].width = min(60, max(map(len, map(str, top))) + 2)
+    for row in rows:
         sheet.append([cell(value) for value in row])
     book.save(content := io.BytesIO())
     try:

@@ -64,9 +64,10 @@ class Options(SimpleNamespace):
         return len(self.wanted & set(map(name_key, cells)))
 
     def naming_row(self, rows: list[Row]) -> Row | None:
-        """The first row near the top that holds every name that the caller asks for."""
-        top = rows[:30] if self.wanted and self.header is not False else []
-        return next((row for row in top if self.names_in(row.filled) == len(self.wanted)), None)
+        """The first row near the top with the most of the names that the caller asks for, if any has one."""
+        top = rows[:30] if self.header is not False else []
+        best = max(top, key=lambda row: self.names_in(row.filled), default=None)
+        return best if best and self.names_in(best.filled) else None
 
     def adding(self, argument: str, *values: Any) -> str:
         """Advice to paste, such as "pass keep=['Id']". It includes what the argument holds already."""

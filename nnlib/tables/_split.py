@@ -108,13 +108,12 @@ def _separator_among_texts(lines: list[str], options: Options) -> str:
     for separator, rows in cut.items():
         with suppress(ValueError):  # the sample may end inside quotes
             rows.extend(row for row in _cut(lines[: 5 * SAMPLE], separator, options) if row.reach)
-    if named := {separator: row.line for separator in cut if (row := options.naming_row(cut[separator]))}:
-        return min(named, key=named.__getitem__)
+    if named := {separator: row for separator in cut if (row := options.naming_row(cut[separator]))}:
+        return max(named, key=lambda x: (options.names_in(named[x].filled), -named[x].line))
     if options.header is False and options.label is None and isinstance(options.text_column, str):
         return JOIN
-    even = {
-        x: sum(row.size == rows[0].size > 1 for row in rows) / (len(rows) or 1) for x, rows in cut.items()
-    }
+    widths = {x: common_width(rows) for x, rows in cut.items()}
+    even = {x: sum(row.size == widths[x] > 1 for row in rows) / (len(rows) or 1) for x, rows in cut.items()}
     best = max(even, key=even.__getitem__)
     return best if even[best] > 0.9 or options.label is not None else JOIN
 

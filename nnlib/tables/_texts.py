@@ -22,10 +22,12 @@ def lay_out_texts(rows: list[Row], separator: str, options: Options) -> Cells:
     if header is None and options.header is not False:
         alone = options.label is None and all(len(row.filled) == 1 for row in rows)
         if options.header or not alone:
-            header = rows[0]
+            wide = [row for row in rows if row.reach > 1]
+            header = wide[0] if 2 * len(wide) > len(rows) else rows[0]  # a title has just one cell
         if options.header is None:
             taken, other = ("the header", False) if header else ("a text", True)
-            options.notes.append(f"Took line {rows[0].line} as {taken}. If it is not, pass header={other}.")
+            line = (header or rows[0]).line
+            options.notes.append(f"Took line {line} as {taken}. If it is not, pass header={other}.")
     first = header or rows[0]
     if above := [row.line for row in rows if row.line < first.line]:
         options.notes.append(f"Skipped {on_lines(above)} above the header.")

@@ -243,6 +243,7 @@ EXERCISES = [
             variances that you are given.
         """,
         solution=batch_norm,
+        tolerance=1e-5,  # so that a misplaced 1e-5 is shown on a case where it can be seen
         cases=[
             Case(_grey([[8, 14]]), *array([[10.0], [4], [1], [0]]), about="one channel"),
             Case(
@@ -338,8 +339,8 @@ EXERCISES = [
         title="where it looked",
         task="""
             `maps` holds the last feature maps of one photo, so it has no axis of rows. Apply the dense layer
-            at every place, which gives a map of sums for each class. The winner is the class whose map has
-            the largest mean. Return that map.
+            at every place, which gives sums of the shape (lines, columns, classes): a map for each class. The
+            winner is the class whose map has the largest mean. Return that map.
         """,
         solution=winner_map,
         cases=[
@@ -353,11 +354,17 @@ EXERCISES = [
         mistakes=[
             Mistake("sums.mean(", "sums.max(", "The network goes by each map's mean, not by its peak."),
             Mistake("weights + biases", "weights", "The dense layer has biases too."),
+            Mistake(
+                "sums[:, :, winner]",
+                "sums[winner]",
+                "That picks a line. The classes are the last axis, so write `[:, :, winner]`.",
+            ),
             Mistake("sums[:, :, winner]", "sums.max(axis=2)", "Return the map of one class, at every place."),
         ],
         hints=[
             "`maps @ weights + biases` has the shape (lines, columns, classes).",
             "Take the mean over `axis=(0, 1)`, and use its `argmax` to pick from the last axis.",
+            "`sums[:, :, winner]` is one class's map.",
         ],
         reasoning="The mean of this map is exactly the winner's sum, so it shows how much each place gave. "
         "It is known as a class activation map.",

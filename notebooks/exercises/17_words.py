@@ -40,7 +40,7 @@ def _random_similarities(rng):
 def tokenize(text):
     """text: a string. Return a list of its words."""
     kept = ""
-    for character in text.lower().replace("'", ""):
+    for character in text.lower().replace("'", "").replace("’", ""):
         kept += character if character.isalnum() else " "
     return kept.split()
 
@@ -94,16 +94,19 @@ EXERCISES = [
         name="words.tokenize",
         title="cut a text into tokens",
         task="""
-            Return the words of `text`, in order and in lower case. Drop each apostrophe `'`, so that
-            "don't" becomes `"dont"`. Any other character that is not a letter or a digit parts two words,
-            as a space does.
+            Return the words of `text`, in order and in lower case. Drop each apostrophe, so that "don't"
+            becomes `"dont"`. There are two kinds: the straight `'`, and the curly `’` that phones type, which
+            you can copy from here. Any other character that is not a letter or a digit parts two words, as
+            a space does.
         """,
         solution=tokenize,
         cases=[
             Case("it works", about="plain words"),
             Case("Good TV, good price!", about=["capitals", "punctuation"]),
             Case("don't buy it", about="an apostrophe"),
-            Case("so-so mp3...  2 stars\nat best", about=["punctuation", "digits"]),
+            Case("isn’t bad", about=["an apostrophe", "a curly apostrophe"]),
+            Case("so-so...  fine\nat best", about=["punctuation", "words that no space parts"]),
+            Case("mp3 2 stars", about="digits"),
             Case("café", about="an accent"),
             Case("", about="no words"),
         ],
@@ -116,6 +119,12 @@ EXERCISES = [
                 'else ""',
                 'Dropping punctuation joins the words on either side, as in "so-so". Put a space there.',
             ),
+            Mistake(""".replace("’", "")""", "", "The curly apostrophe `’` must be dropped too."),
+            Mistake(
+                'character if character.isalnum() else " "',
+                'character if character.isalnum() or character == " " else ""',
+                'You drop the punctuation, which makes one word of "so-so". Put a space in its place.',
+            ),
             Mistake("isalnum", "isalpha", 'Digits belong to words too, as in "mp3". Use `isalnum`.'),
             Mistake(
                 ".split()",
@@ -125,7 +134,7 @@ EXERCISES = [
         ],
         hints=[
             "Build a new string, one character at a time, and `.split()` it at the end.",
-            """Loop over `text.lower().replace("'", "")`. Keep a character if `.isalnum()`, or add " ".""",
+            """Use `.lower()` and `.replace`. Then keep a character if `.isalnum()`, or add " ".""",
         ],
         reasoning="Each of these choices throws something away. After this step, nothing can tell "
         '"GREAT!!!" from "great?".',
@@ -179,7 +188,8 @@ EXERCISES = [
         solution=count_words,
         cases=[
             Case([["good"]], {"bad": 0, "good": 1}, about="one word"),
-            Case([["bad", "bad", "good"], ["good"]], {"bad": 0, "good": 1, "not": 2}, about="a repeat"),
+            Case([["bad", "good"]], {"bad": 0, "good": 1}, about="the word whose id is 0"),
+            Case([["not", "not", "good"], ["good"]], {"bad": 0, "good": 1, "not": 2}, about="a repeat"),
             Case([["so", "good"], [], ["so", "so"]], {"bad": 0, "good": 1}, about="an unknown word"),
         ],
         random_case=_random_bags,
@@ -291,7 +301,7 @@ EXERCISES = [
                 "+= slope",
                 "= slope",
                 "A row that was used twice has kept only its last share. Add them one at a time: even "
-                "`for_table[ids] += slope` adds only once for an id that repeats.",
+                "`result[ids] += slope` adds only once for an id that repeats.",
             ),
             Mistake(
                 "np.zeros(table.shape)",

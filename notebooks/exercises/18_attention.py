@@ -356,6 +356,7 @@ EXERCISES = [
                 "join_heads(found)",
                 'The heads stand side by side, unmixed. Send them through `w["merge"]`.',
             ),
+            Mistake("join_heads(found)", "found", "Put the heads side by side again, with `join_heads`."),
             Mistake("attend(queries, keys", "attend(keys, queries", "`attend` takes the queries first."),
             Mistake(
                 'dense(x, w["value"])', "x", 'The values have a dense layer of their own too, `w["value"]`.'
@@ -378,6 +379,7 @@ EXERCISES = [
             multiply by `gains`, and add `biases`. You will want `axis=-1` and `keepdims=True`.
         """,
         solution=layer_norm,
+        tolerance=1e-5,  # so that a misplaced 1e-5 is shown on a case where it can be seen
         probe=_also_on_values,
         cases=[
             Case(array([[1.0, 2, 6]]), np.ones(3), np.zeros(3), about="one token"),
@@ -492,9 +494,10 @@ EXERCISES = [
         title="the whole transformer",
         task="""
             Look up `ids` in `model["tokens"]`, and add as many rows of `model["positions"]` as a text has
-            tokens. Send that through `block`, once for each `w` in `model["blocks"]`, with `model["heads"]`
-            and your causal mask. Normalise with `model["norm"]`, and multiply by the transposed table of
-            tokens. Leave the softmax out.
+            tokens. That is `ids.shape[1]`, which need not be the notebook's `length`. Send the result through
+            `block`, once for each `w` in `model["blocks"]`, with `model["heads"]` and your causal mask.
+            Normalise with `model["norm"]`, and multiply by the transposed table of tokens. Leave the softmax
+            out.
         """,
         uses=["attention.block", "attention.causal_mask", "attention.layer_norm"],
         solution=transformer,
@@ -517,6 +520,9 @@ EXERCISES = [
                 ' @ model["tokens"].T',
                 "",
                 "Those are each token's features. Multiply by the transposed table, for a sum per class.",
+            ),
+            Mistake(
+                "ids.shape[1]", "len(ids)", "`len(ids)` counts the rows. A text's length is `ids.shape[1]`."
             ),
             Mistake("causal_mask(length)", "0", "Without `causal_mask(length)`, a token can see the next."),
         ],

@@ -122,6 +122,14 @@ EXERCISES = [
                 "[0, 0]",
                 "Those are the sums after the first token. Take the last place, `[0, -1]`.",
             ),
+            Mistake(
+                "[0, -1]",
+                "[-1]",
+                "`[-1]` is the last row, with all its places. Take its last place, `[0, -1]`.",
+            ),
+            Mistake(
+                "np.array([ids])", "np.array(ids)", "The model wants rows. `np.array([ids])` is one row."
+            ),
             Mistake("[ids]", "[ids[-1:]]", "The model sees only the latest token. Give it all of them."),
             Mistake(
                 "choose(sums)",

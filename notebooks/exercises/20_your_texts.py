@@ -231,6 +231,11 @@ EXERCISES = [
                 "The fillers' rows are not zeros, so they must be left out of the total too.",
             ),
             Mistake(
+                "x * real[:, :, None]",
+                "x * real",
+                "`real` has no axis for the width. `real[:, :, None]` gives it one, of size 1.",
+            ),
+            Mistake(
                 "real.sum(axis=1, keepdims=True)",
                 "real.sum()",
                 "That counts the real tokens of the whole batch. Count them for each text, along `axis=1`.",
@@ -287,7 +292,7 @@ EXERCISES = [
             my_answer = by_description("this product is terrible.", "this product is great.").correct
         """,
         answer=141,
-        reasoning="These wordings get 122 to 141 right, and the baseline gets 131, so none is clear of it. "
+        reasoning="We tried four wordings, which get 122 to 141 right. None is clear of the baseline's 131. "
         "Similarity goes mostly by subject, and it takes a few labelled examples to find the direction that "
         "parts praise from complaint. A wording is a setting like any other: the best of several owes "
         "something to luck, and needs a test on other rows. If your classes are subjects, such as deliveries "

@@ -54,6 +54,7 @@ CALCULATIONS = {
     "one of each row": (lambda a: a[[0, 1, 1], [2, 0, 0]] + a[CONSTANT > 3], (2, 3)),
     "row by row": (lambda a: sum(a) / len(a) + np.shape(a)[1] * np.ndim(a), (2, 3)),
     "reshape": (lambda a: a.T.reshape(-1, a.shape[0]).reshape((2, 6)) + np.reshape(a, -1)[:6], (3, 4)),
+    "copy": (lambda a: a.copy() * a, (2, 3)),
     "swapaxes": (lambda a: a.swapaxes(0, -1) * np.swapaxes(a, 2, 0), (2, 3, 4)),
     "transpose": (lambda a: a.transpose(1, -1, 0) * np.transpose(a, (1, 2, 0)), (2, 3, 4)),
     "reversed axes": (lambda a: a.transpose() * np.transpose(a), (2, 3, 4)),

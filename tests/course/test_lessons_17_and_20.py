@@ -14,7 +14,7 @@ import pytest
 from as_a_learner import differences, showing, take_lesson
 from test_your_own_file import cell_starting, run_cell
 
-from nnlib.demos.texts import deal, twin_sentences
+from nnlib.demos.texts import deal, join_near_copies, twin_sentences
 from nnlib.exercises import find
 from nnlib.pretrained import text_features
 from tools.refresh import NOTEBOOKS
@@ -24,7 +24,7 @@ WORDS = {
 import re
 
 def my_tokenize(text):
-    return re.findall(r"[^\W_]+", text.replace("'", "").lower())
+    return re.findall(r"[^\W_]+", re.sub("['’]", "", text).lower())
 """,
     "words.vocabulary": """
 def my_make_vocabulary(sentences, least):
@@ -126,6 +126,37 @@ def test_deal_is_lesson_11s():
             deal(np.array(few), np.arange(2), 0)
 
 
+def joined(texts, limit=0.9):
+    return list(pd.factorize(join_near_copies(np.array(texts, object), np.arange(len(texts)), limit))[0])
+
+
+def test_messages_from_one_form_are_joined_unless_the_limit_is_1():
+    texts = [
+        "Order 1041 of 3/5/2026 is late",
+        "Part qx71 broke",
+        "Order 77 of 9/12/2025 is late",
+        "Part qx72 broke",
+    ]
+    assert joined(texts) == [0, 1, 0, 2]
+    assert joined(texts, limit=1) == [0, 1, 2, 3]
+    with pytest.raises(ValueError, match="at most 1"):
+        joined(texts, limit=90)
+
+
+def test_neither_a_common_footer_nor_a_lack_of_words_makes_texts_copies():
+    footer = (
+        "This message and its attachments are meant for the named recipient alone. If you are not, delete it."
+    )
+    texts = [f"{words}. {footer}" for subject in SUBJECTS.values() for words in subject.split("/")]
+    texts += ["404", "500", "👍", "👎"]
+    assert joined(texts) == list(range(len(texts)))
+
+
+def test_exact_copies_stay_joined():
+    groups = join_near_copies(np.array(["e-mail me", "call", "email me"], object), np.array([7, 3, 7]), 0.9)
+    assert groups[0] == groups[2] != groups[1]
+
+
 @pytest.mark.slow
 def test_own_answers_give_lesson_17s_stored_results(tmp_path):
     run = take_lesson(17, tmp_path, WORDS)
@@ -152,6 +183,7 @@ def test_an_awkward_workbook_goes_to_a_file_of_answers(tmp_path):
     said = [(words, kind) for kind in SUBJECTS for words in SUBJECTS[kind].split("/")]
     rows = [(frame.format(words), kind) for (words, kind), frame in zip(said, cycle(FRAMES))]
     rows += [("MY PARCEL IS LATE!", "delivery")] * 9 + [("My parcel is late", "money")]
+    rows += [(f"{rows[20][0]} {number}", "money") for number in (1041, 1042, 77)]
     rows += [("", "money"), ("unsorted", ""), (LONG, "delivery"), ("Are you hiring?", "jobs")]
     pd.DataFrame(rows, columns=["Message", "Team"]).to_excel(tmp_path / "inbox.xlsx", index=False)
     with open(tmp_path / "new.csv", "w", newline="") as file:
@@ -160,7 +192,7 @@ def test_an_awkward_workbook_goes_to_a_file_of_answers(tmp_path):
     new = dict(new_file="new.csv", new_options=dict(text_column="Message"))
     ran = run_lesson_20(tmp_path, path="inbox.xlsx", text_column="Message", label="Team", **new)
 
-    assert "33 texts in 4 classes; repeats left out: 9" in ran.shown
+    assert "33 texts kept; copies left out: 12" in ran.shown
     assert "1 row with no text" in ran.shown and "1 row with no label" in ran.shown
     assert "1 of 4 texts have over 256 tokens" in ran.shown and "jobs         no test rows" in ran.shown
     for learn, held_out in [
@@ -193,3 +225,12 @@ def test_word_counts_are_used_where_they_win_and_no_file_is_replaced(tmp_path):
     ran.classify_file(tmp_path / "new.csv", tmp_path / "other.xlsx", text_column="note")
     written = openpyxl.load_workbook(tmp_path / "other.xlsx").active.values
     assert [row[2] for row in written] == ["predicted class", 1, None, 0]
+
+
+@pytest.mark.slow
+@pytest.mark.models
+def test_a_tiny_file_runs_to_the_end_and_its_curve_claims_no_more_examples_than_it_has(tmp_path):
+    lines = [f"{words};{kind}" for kind in SUBJECTS for words in SUBJECTS[kind].split("/")[:4]]
+    (tmp_path / "tiny.csv").write_text("\n".join(["text;sentiment", *lines]))
+    ran = run_lesson_20(tmp_path, path="tiny.csv")
+    assert max(ran.sizes) < 4 and "Wrote 6 rows" in ran.shown

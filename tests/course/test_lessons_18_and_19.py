@@ -101,6 +101,20 @@ def test_an_answer_that_autograd_cannot_follow_is_refused_before_the_training():
     assert verdict.status == "incorrect" and "autograd cannot follow this step" in verdict.message
 
 
+def test_a_verdict_names_a_models_parts_and_does_not_print_its_weights():
+    message = check("attention.block", lambda x, w, heads, mask: x).message
+    assert "a dictionary with 'query', 'key'" in message and message.count("\n") < 25
+
+
+def test_appending_to_the_callers_list_is_explained_as_a_list():
+    def my_extend(ids, count, language_model, choose):
+        for _ in range(count):
+            ids.append(choose(language_model(np.array([ids]))[0, -1]))
+        return ids
+
+    assert "`ids = list(ids)`" in check("language_model.extend", my_extend).message
+
+
 @pytest.mark.slow
 @pytest.mark.models
 def test_own_answers_give_the_stored_results_and_a_file_that_runs_distilgpt2(tmp_path, monkeypatch):

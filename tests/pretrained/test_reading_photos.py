@@ -183,10 +183,11 @@ def test_one_path_in_place_of_a_list_is_refused_before_any_download():
         photo_features("my_photos")
 
 
-def test_sorting_replaces_nothing_and_can_be_run_again(tmp_path):
+def test_sorting_replaces_nothing_and_never_mingles_two_runs(tmp_path):
     paths = [save(tmp_path / str(angle) / "a.png", UPRIGHT.rotate(angle)) for angle in (0, 90, 180)]
-    for _ in range(2):
-        copy_into(tmp_path / "sorted", paths, ["cat", "cat", "dog"])
+    copy_into(tmp_path / "sorted", paths, ["cat", "cat", "dog"])
+    with pytest.raises(ValueError, match="in use already.*another name"):
+        copy_into(tmp_path / "sorted", paths, ["dog", "dog", "cat"])
     copies = [tmp_path / "sorted" / name for name in ("cat/a.png", "cat/a (2).png", "dog/a.png")]
     assert set((tmp_path / "sorted").glob("*/*")) == set(copies)
     assert [copy.read_bytes() for copy in copies] == [path.read_bytes() for path in paths]

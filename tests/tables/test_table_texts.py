@@ -72,6 +72,24 @@ def test_new_texts_beside_an_empty_column_of_labels_are_no_footnotes(tmp_path, f
     assert "Skipped line 1 above the header." in table.notes
 
 
+@each_form
+def test_a_title_is_not_the_header_even_if_the_columns_go_by_place_or_are_misnamed(tmp_path, form):
+    path = save(tmp_path, form, [["Inbox of May"], [], ["Message", "Kind"], *zip(TEXTS, LABELS)])
+    table = read_table(path, label=1, text_column=0)
+    assert (texts_of(table), list(table.labels)) == (TEXTS, LABELS)
+    assert texts_of(read_table(path, text_column=0)) == TEXTS
+    for label in "Kind", None:
+        with pytest.raises(ValueError, match="text_column='text' is not a column.*'Message' and 'Kind'"):
+            read_table(path, label=label, text_column="text")
+    with pytest.raises(ValueError, match="label='sentiment' is not a column.*'Message' and 'Kind'"):
+        read_table(path, label="sentiment", text_column="text")
+
+
+def test_new_texts_above_the_first_that_has_a_remark_beside_it_are_kept(tmp_path):
+    path = save(tmp_path, "xlsx", [["message"], *[[text] for text in TEXTS], ["late", "seen"]])
+    assert texts_of(read_table(path, text_column=0)) == [*TEXTS, "late"]
+
+
 def test_typed_lines_are_not_cut_at_their_commas(read):
     lines = ["late, again", "thanks, all"]
     assert texts_of(read("\n".join(["message", *lines]), text_column="message")) == lines

@@ -39,6 +39,8 @@ def complete(text, model, tokenizer, count=20, temperature=0.7, seed=0):
     ids, rng = tokenizer.encode(text).ids, np.random.default_rng(seed)
     if not ids or len(ids) + count > len(model["positions"]):
         raise ValueError("give it a text of at least one token, and of at most 1,024 with the new ones.")
+    if temperature <= 0:
+        raise ValueError("the temperature must be above 0. At 0.01 it nearly always takes the top token.")
 
     def choose(sums):
         return rng.choice(len(sums), p=chances_at(sums, temperature))
