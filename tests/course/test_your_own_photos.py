@@ -107,4 +107,4 @@ def test_a_learners_own_answers_run_the_network(tmp_path):
     assert showing(run, "(4, 7, 7, 512)").called == set(list(ANSWERS)[:4])
     assert showing(run, "Figure: The four photos").called == {"your_photos.winner_map"}
     assert showing(run, "kept ").called == {"your_photos.without_copies"}
-    assert showing(run, "of each class").called == {"your_photos.few_of_each"}
+    assert showing(run, "pixels    15 of").called == {"your_photos.few_of_each"}
