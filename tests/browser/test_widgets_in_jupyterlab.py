@@ -18,6 +18,7 @@ SMALL = [
     "widgets.backprop([[[1, 2], [3, 4]], [[1, 2], [3, 4]]], [1, 0.5], [1, 0])",
     "widgets.interval()",
     "widgets.threshold([1, 0], [0.4, 0.2])",
+    "widgets.attention(['the', 'dog', 'barks'], [[-1, -1], [1, 0], [0, 1]], [[0, 0], [10, 0], [0, 10]])",
 ]
 # It reads a narrow drawing as 1 and any other as 0.
 PAD = "widgets.drawing_pad(lambda ink: [0.5, float(not ink.reshape(8, 8)[:, 1].any()), *[0] * 8])"

@@ -11,7 +11,7 @@ from nnlib.exercises import Case, Coding, Verdict, check, find, hint, register
 from nntutor import _search
 from nntutor._trials import EndlessLoop, run
 
-pytestmark = pytest.mark.usefixtures("no_worker")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_worker")]
 
 SPREAD = Coding(
     name="mine.spread",
@@ -257,7 +257,6 @@ def test_the_benchmark_counts_an_innocent_line_and_false_praise_against_a_verdic
     assert not feedback.is_useful(feedback.findings(answer, verdict))
 
 
-@pytest.mark.slow
 def test_most_single_slips_get_their_line_and_few_another():
     singles = [answer for answer in wrong_answers() if answer["kind"] == "single"]
     found = [feedback.findings(answer, feedback.verdict_on(answer)) for answer in singles]

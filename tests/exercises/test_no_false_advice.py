@@ -4,7 +4,7 @@ import pytest
 
 from nnlib.exercises import find
 
-pytestmark = pytest.mark.usefixtures("no_worker")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_worker")]
 
 
 def edited(notebook, name, *changes):

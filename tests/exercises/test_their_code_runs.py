@@ -18,6 +18,8 @@ from nnlib import backprop
 from nnlib.exercises import Coding, catalogue, check, export, find, progress, use
 from nntutor import _folder
 
+pytestmark = pytest.mark.slow
+
 FORWARD, BACKPROP, DELTAS = "backprop.forward", "backprop.backprop", "backprop.output_deltas"
 OUTPUTS, EXPECTEDS = np.full((9, 1), 0.5), np.ones((9, 1))
 FILE, LOG = Path("my_work/backprop/output_deltas.py"), Path("my_work/checks.jsonl")
@@ -510,7 +512,6 @@ def test_after_lesson_15_the_module_trains_their_convolutional_network_on_numpy_
     assert said.stdout == "." * 162 + "20\n", said.stderr
 
 
-@pytest.mark.slow
 def test_every_answer_of_the_course_comes_back_after_a_restart_and_can_be_exported(notebook, folder, capsys):
     coding = [
         exercise for lesson in catalogue().values() for exercise in lesson if isinstance(exercise, Coding)

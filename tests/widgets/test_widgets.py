@@ -208,6 +208,7 @@ def test_the_playground_opens_on_a_success_that_was_learned():
     assert right_in_the_test(widget) < 40
 
 
+@pytest.mark.slow
 def test_spirals_need_more_than_a_straight_line_and_are_learned_by_two_layers():
     widget = widgets.playground()
     choose(widget, hidden=0, data="spirals")
@@ -216,6 +217,7 @@ def test_spirals_need_more_than_a_straight_line_and_are_learned_by_two_layers():
     assert right_in_the_test(widget) >= 46
 
 
+@pytest.mark.slow
 def test_the_printed_code_runs_alone_and_gives_the_very_same_network_on_every_set(capsys):
     widget = widgets.playground()
     choose(widget, activation="relu", seed=3, epoch=37)
@@ -227,6 +229,7 @@ def test_the_printed_code_runs_alone_and_gives_the_very_same_network_on_every_se
         assert all(map(np.array_equal, network.weights + network.biases, shown.weights + shown.biases))
 
 
+@pytest.mark.slow
 def test_divergence_is_a_message_and_the_playground_goes_on():
     widget = widgets.playground()
     choose(widget, learning=30, activation="leaky_relu", hidden=3)
@@ -250,6 +253,7 @@ def test_stop_leaves_no_picture_or_code_of_the_old_setting(monkeypatch):
     assert "seed=1" in text(widget) and "Epoch 299" in picture(widget)[0]
 
 
+@pytest.mark.slow
 def test_the_spiral_is_a_film_that_plays_once_from_untrained_to_learned():
     widget = widgets.spiral()
     ending, film = picture(widget)[0], Image.open(BytesIO(picture(widget)[1]))
