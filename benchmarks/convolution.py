@@ -5,7 +5,6 @@ import pstats
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
-from time import process_time
 from typing import Any
 
 from benchmarks._fashion import BATCH_SIZE, SHAPES, convolutional, learn, load, plan, random_start
@@ -64,10 +63,10 @@ def report(rounds: int = 15, steps: int = 40) -> None:
     if not find_spec("torch"):
         print("\nPyTorch is not installed, so it was left out.")
 
-    profile = cProfile.Profile(process_time)
+    profile = cProfile.Profile()
     profile.runcall(jobs["nnlib.autograd, 32 bits"])
     functions = pstats.Stats(profile).get_stats_profile().func_profiles
-    total = functions["learn"].cumtime or 1  # Windows may count no tick in a very short run.
+    total = functions["learn"].cumtime or 1  # It is rounded to milliseconds.
     shares = {part: sum(functions[name].cumtime for name in names) / total for part, names in _PARTS.items()}
     shares["the graph, the dense layer and the rest"] = 1 - sum(shares.values())
     table("Our step, profiled", ["Part", "Share"], [[part, f"{share:.0%}"] for part, share in shares.items()])

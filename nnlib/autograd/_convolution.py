@@ -104,12 +104,15 @@ def _slide(pictures: Array, filters: Array) -> tuple[Array, Array]:
 
 
 def _picture_rule(pictures: Array, filters: Array, windows: Array, slope: Array) -> Array:
-    _, lines, columns, _ = slope.shape
-    for_pictures, slopes = np.zeros(pictures.shape, slope.dtype, order="F"), _table(slope)
-    for down, right in np.ndindex(filters.shape[:2]):
-        window = for_pictures[:, down : down + lines, right : right + columns].T
-        window += (filters[down, right] @ slopes).reshape(window.shape)
-    return for_pictures
+    """One product adds up over the filter's lines, and then each of its columns is added in its place."""
+    rows, lines, columns, count = slope.shape
+    moved_down = np.zeros((len(filters), count, columns, pictures.shape[1], rows), slope.dtype)
+    for down, copy in enumerate(moved_down):
+        copy[:, :, down : down + lines] = slope.T
+    for_pictures = np.zeros(pictures.T.shape, slope.dtype)
+    for right, share in enumerate(np.tensordot(filters, moved_down, [(0, 3), (0, 1)])):
+        for_pictures[:, right : right + columns] += share
+    return for_pictures.T
 
 
 def _filter_rule(pictures: Array, filters: Array, windows: Array, slope: Array) -> Array:
