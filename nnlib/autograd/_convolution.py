@@ -110,7 +110,7 @@ def _picture_rule(pictures: Array, filters: Array, windows: Array, slope: Array)
     for down, copy in enumerate(moved_down):
         copy[:, :, down : down + lines] = slope.T
     for_pictures = np.zeros(pictures.T.shape, slope.dtype)
-    for right, share in enumerate(np.tensordot(filters, moved_down, [(0, 3), (0, 1)])):
+    for right, share in enumerate(np.tensordot(filters, moved_down, ((0, 3), (0, 1)))):
         for_pictures[:, right : right + columns] += share
     return for_pictures.T
 

@@ -17,10 +17,10 @@ def _figure(tokens: Sequence[str], keys: Array, query: Array, shares: Array) -> 
     figure, (left, right) = plots.panels(
         2, alt=f"The query and the keys as arrows. Shares: {said}.", size=(6.4, 3.2)
     )
-    for name, tip in zip([*tokens, "query"], [*keys, query]):
+    for name, (x, y) in zip([*tokens, "query"], [*keys, query]):
         colour = ACCENT if name == "query" else INK
-        left.annotate("", tip, (0, 0), arrowprops={"arrowstyle": "->", "color": colour, "linewidth": 2})
-        left.annotate(name, tip, (3, 3), textcoords="offset points", color=colour)
+        left.annotate("", (x, y), (0, 0), arrowprops={"arrowstyle": "->", "color": colour, "linewidth": 2})
+        left.annotate(name, (x, y), (3, 3), textcoords="offset points", color=colour)
     left.set(
         xlim=(-4.5, 4.5), ylim=(-4.5, 4.5), xlabel="first number", ylabel="second number", aspect="equal"
     )
