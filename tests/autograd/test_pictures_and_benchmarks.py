@@ -58,10 +58,10 @@ def test_the_sections_print_tables_that_the_manual_has(capsys):
     pictures.report(seeds=2, epochs=1, rows=64)
     transformer.report(rounds=1, steps=1)
     printed, manual = (
-        {tuple(line.split()) for line in re.findall(r"(.+)\n\|-", text)}
+        [line.split() for line in re.findall(r"(.+)\n\|-", text)]
         for text in (capsys.readouterr().out, MANUAL.read_text(encoding="utf-8"))
     )
-    assert len(printed) == 4 and printed <= manual
+    assert len(printed) == 4 and all(heading in manual for heading in printed)
 
 
 @pytest.mark.extra
