@@ -454,7 +454,7 @@ EXERCISES = [
             large = (picture.repeat(8, axis=0).repeat(8, axis=1).repeat(3, axis=2) for picture in small)
 
             said = {}
-            for kind, inputs in ("pixels", small.reshape(200, -1)), ("features", features_of(large)):
+            for kind, inputs in ("pixels", small.reshape(200, -1)), ("features", quick_features(large)):
                 said[kind] = answers_by_fold(inputs, clothes.labels, np.arange(200) % 5)
                 print(f"{kind}: {nnlib.score(clothes.labels, said[kind])}")
             print(nnlib.compare(clothes.labels, said["features"], said["pixels"]))

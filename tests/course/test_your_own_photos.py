@@ -92,11 +92,12 @@ def test_a_messy_folder_is_tested_and_new_photos_are_sorted(tmp_path):
     assert copies == {"sorted/röund/a.jpg", "sorted/$quare$/b.jpg"}
 
 
-def test_the_smallest_folder_runs_to_the_end(tmp_path):
+@pytest.mark.parametrize("in_a_hurry", [False, True])
+def test_the_smallest_folder_runs_to_the_end(tmp_path, in_a_hurry):
     draw(tmp_path / "mine" / "round" / "1.jpg", "ellipse", 0)
     draw(tmp_path / "mine" / "round" / "1 copy.jpg", "ellipse", 0)
     draw(tmp_path / "mine" / "square" / "1.jpg", "rectangle", 1)
-    shown = run_lesson(tmp_path, "folder, new_folder = 'mine', ''")
+    shown = run_lesson(tmp_path, f"folder, new_folder, in_a_hurry = 'mine', '', {in_a_hurry}")
     assert "kept 2 of 3 pictures" in shown and re.search("features +0 of 2 correct", shown)
     assert [path.name for path in tmp_path.iterdir()] == ["mine"]
 
@@ -105,6 +106,8 @@ def test_a_learners_own_answers_run_the_network(tmp_path):
     run = take_lesson(16, tmp_path, ANSWERS)
     assert differences(run) == []
     assert showing(run, "(4, 7, 7, 512)").called == set(list(ANSWERS)[:4])
+    assert showing(run, "Figure: Two pictures of each class").called == set(list(ANSWERS)[:4])
+    assert showing(run, "emperor_penguin").called >= set(list(ANSWERS)[:4])
     assert showing(run, "Figure: The four photos").called == {"your_photos.winner_map"}
     assert showing(run, "kept ").called == {"your_photos.without_copies"}
     assert showing(run, "pixels    15 of").called == {"your_photos.few_of_each"}
