@@ -13,6 +13,8 @@ from tools.models import LESSONS_WITH_A_MODEL, fetch_models
 for name in "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS":
     os.environ.setdefault(name, "1")
 
+# Dozens of kernels start, and with this set each would compile every library that it imports.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 # No test reads or leaves a file of answers, unless it names a folder of its own.
 os.environ["NNLIB_ANSWERS"] = "off"

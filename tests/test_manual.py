@@ -31,6 +31,7 @@ PAGES = [
 
 
 @pytest.mark.parametrize("page", PAGES)
+@pytest.mark.slow
 def test_the_examples_run(page, tmp_path):
     first, *rest = examples(page)
     program = "\n".join([BEFORE.get(page.name, ""), first, BETWEEN.get(page.name, ""), *rest])

@@ -26,6 +26,8 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: python run.py test
       - run: python run.py test -m models
+      # Each system stops a runaway answer in its own way.
+      - run: python run.py test -m slow -k runaway tests/exercises
 
   site:
     name: The site

@@ -310,7 +310,7 @@ EXERCISES = [
         probe=_also_on_values,
         cases=[
             Case(np.arange(4.0).reshape(1, 1, 4), 2, about="one token"),
-            Case(np.arange(8.0).reshape(1, 2, 4), 2, about="several tokens"),
+            Case(np.arange(8).reshape(1, 2, 4), 2, about="several tokens"),
             Case(np.arange(48.0).reshape(2, 4, 6), 3, about=["several tokens", "more than one row"]),
         ],
         random_case=lambda rng: _random_layer(rng)[::2],

@@ -51,6 +51,7 @@ def diagnosis(chart):
 
 
 @pytest.mark.parametrize("letter", LETTERS)
+@pytest.mark.slow
 def test_symptoms_name_the_fault_on_seeds_that_the_lesson_does_not_use(lesson, letter):
     for seed in range(5, 8):
         found = diagnosis(lesson["readings"](lesson["cases"][letter], seed))

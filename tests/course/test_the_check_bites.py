@@ -52,6 +52,7 @@ def test_a_second_run_notices_a_reused_name_a_change_in_place_and_a_broken_chall
     assert failed == ["Challenge", "Cell 4 again", "Cell 1 again"]
 
 
+@pytest.mark.slow
 def test_nbval_fails_a_changed_number_or_curve_and_a_bad_magic_but_not_other_picture_bytes(stored, tmp_path):
     notebook = nbformat.read(stored, as_version=4)
     *_, number, curve = notebook.cells

@@ -54,6 +54,7 @@ def memory_cap():
         ("np.allclose = np.array_equal = lambda *_, **__: False\n    return sums", "should be"),
     ],
 )
+@pytest.mark.slow
 def test_a_runaway_answer_gets_a_verdict_and_the_next_check_is_sound(notebook, body, words):
     notebook.run("mine = 42")
     verdict = notebook.answer(SLOPE, HEADING + body)

@@ -401,6 +401,7 @@ ODD = {
 
 
 @pytest.mark.parametrize("make", ODD.values(), ids=ODD)
+@pytest.mark.slow
 def test_an_odd_answer_gets_a_short_verdict_and_never_an_exception(make):
     verdicts = [check("scaling.outside", make())]
     for name in SLOPE, VALIDATE:

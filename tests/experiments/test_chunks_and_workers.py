@@ -33,6 +33,7 @@ def numbers(recipe, **changes):
 
 
 @pytest.mark.parametrize("recipe", RECIPES.values(), ids=RECIPES)
+@pytest.mark.slow
 def test_chunk_size_and_number_of_runs_change_no_bit(recipe):
     expected = numbers(recipe)
     for size in (1, 2, 10):

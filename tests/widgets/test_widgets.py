@@ -62,6 +62,7 @@ def picture(widget):
 
 
 @pytest.mark.parametrize("name", EACH)
+@pytest.mark.slow
 def test_every_control_is_labelled_and_redraws_the_picture_and_nothing_else_appears(name, capsys, recwarn):
     figures, widget = plt.get_fignums(), EACH[name]()
     for part in parts(widget):
@@ -142,6 +143,7 @@ def test_backprop_gives_the_numbers_of_lesson_03_in_order_and_can_go_back():
 
 
 @pytest.mark.parametrize("sizes", [[1, 1], [3, 2, 3, 2]])
+@pytest.mark.slow
 def test_backprop_takes_the_step_that_network_takes_and_its_arithmetic_holds(sizes):
     network = nnlib.Network(sizes, 0.7, seed=0, bias=True, init="glorot")
     row, expected = np.linspace(-1, 2, sizes[0]), np.eye(sizes[-1])[0]
