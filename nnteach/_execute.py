@@ -101,13 +101,16 @@ class _ExecuteToTheEnd(Execute):
     scratch: Path
     environment: dict[str, str]
     km: Any = None
+    _crash = CRASH, ""
+    _measuring = threading.Lock()
 
     def too_large(self) -> bool:
-        """Whether the kernel is over the limit on memory, in which case it has been ended."""
-        pid = getattr(getattr(self.km, "provisioner", None), "pid", None)
-        if over := bool(pid and _sandbox.kill_if_larger(pid, self.course.megabytes)):
-            self._crash = "MemoryError", f"this cell took over {self.course.megabytes} MB."
-        return over
+        """End the kernel if it is over the limit on memory. True also if the watcher has just done so."""
+        with self._measuring:
+            pid = getattr(getattr(self.km, "provisioner", None), "pid", None)
+            if pid and _sandbox.kill_if_larger(pid, self.course.megabytes):
+                self._crash = "MemoryError", f"this cell took over {self.course.megabytes} MB."
+            return self._crash[0] == "MemoryError"
 
     def watch_memory(self, done: threading.Event) -> None:
         while not done.wait(0.2):

@@ -81,6 +81,21 @@ def test_a_cell_that_takes_too_much_memory_costs_that_cell_alone(course):
     assert rows(course)["s"] == ("3", "graded")
 
 
+def test_a_kernel_ended_just_after_the_large_cell_does_not_cost_the_next(course, monkeypatch):
+    from nnteach._execute import _ExecuteToTheEnd as Runner
+
+    def after_the_watcher(runner, measure=Runner.too_large):
+        if measure(runner):
+            time.sleep(0.5)  # for the kernel to go
+        return measure(runner)
+
+    monkeypatch.setattr(Runner, "watch_memory", lambda runner, done: None)
+    monkeypatch.setattr(Runner, "too_large", after_the_watcher)
+    hand_in(course, "s", with_cells(course, "heap = b'x' * 300_000_000"))
+    assert run("grade", course, "--memory", 300).code == 0
+    assert rows(course)["s"] == ("3", "out of memory")
+
+
 def test_with_no_sandbox_nothing_runs_until_the_instructor_agrees_once(course, monkeypatch):
     monkeypatch.setenv("PATH", "")
     trace = course.parent / "ran.txt"
