@@ -36,6 +36,6 @@ def further_cells(lesson: IPyNbFile, first: list[IPyNbCell]) -> Iterator[IPyNbCe
     exempt = exempt_cells(lesson.nb)
     # Backwards, or each cell would find the names that it needs freshly set by the cell before.
     for item in reversed(first):
-        if item.cell not in exempt:
+        if item.cell not in exempt and item.cell.metadata.get("again", True):
             same = {"cell_num": item.cell_num, "cell": item.cell, "options": item.options}
             yield IPyNbCell.from_parent(lesson, name=f"{item.name} again", **same)

@@ -22,7 +22,7 @@ jobs:
           python-version: "3.15"
       - run: python -m pip install --upgrade --upgrade-strategy eager -e ".[test,dask]" -e ./nnteach
       - run: python -m pytest -n auto --dist=loadscope -m "models or not slow"
-      - run: python -m pytest -m slow tests/classifier tests/widgets
+      - run: python -m pytest -m slow tests/widgets
 
   colab:
     name: Colab's versions

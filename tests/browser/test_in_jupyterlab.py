@@ -58,11 +58,16 @@ def test_lesson_02_runs_and_can_be_taken_up_again(playwright, page, tmp_path):
             assert time.monotonic() < deadline
             page.wait_for_timeout(200)
         # A second tab is left open.
-        page.locator(".jp-DirListing-item", has_text="01_scaling").dblclick()
         with page.expect_request(
             lambda sent: "workspaces" in sent.url and "01_sca" in (sent.post_data or "")
         ):
-            page.locator(".lm-DockPanel-tabBar").get_by_text("02_neuron.ipynb").click()
+            # A busy page can miss a double click.
+            tabs, deadline = page.locator(".lm-DockPanel-tabBar"), time.monotonic() + PATIENCE
+            while not tabs.get_by_text("01_scaling.ipynb").count():
+                assert time.monotonic() < deadline
+                page.locator(".jp-DirListing-item", has_text="01_scaling").dblclick()
+                page.wait_for_timeout(1000)
+            tabs.get_by_text("02_neuron.ipynb").click()
         page.goto("about:blank")
 
     with jupyterlab(tmp_path) as address:

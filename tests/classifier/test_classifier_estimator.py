@@ -33,7 +33,6 @@ def quick(**settings):
 
 @pytest.mark.filterwarnings("default")
 @parametrize_with_checks([Classifier()])
-@pytest.mark.slow
 def test_passes_scikit_learns_own_check(estimator, check):
     check(estimator)
 

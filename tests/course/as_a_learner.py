@@ -42,11 +42,12 @@ def _marked(name, source):
     return ast.unparse(tree)
 
 
-def take_lesson(number, folder, answers):
+def take_lesson(number, folder, answers, edit=str):
     """Run lesson `number` in `folder`, where right answers are kept for later lessons. Returns [Ran, ...].
 
     `answers` maps an exercise's name to the source that defines `my_forward`, say, and any helpers, or to
     "my_answer = 51". Each must be judged correct. An exercise without an answer is left as it is.
+    `edit` can change each cell's source.
     """
     (path,) = NOTEBOOKS.glob(f"{number:0>2}_*.ipynb")
     notebook = nbformat.read(path, as_version=4)
@@ -54,6 +55,8 @@ def take_lesson(number, folder, answers):
         c for c in notebook.cells if c.cell_type == "code" and "widget" not in c.metadata.get("tags", [])
     ]
     stored = [_text(cell) for cell in cells]
+    for cell in cells:
+        cell.source = edit(cell.source)
     answered = [cell for cell in cells if cell.id.endswith("-stub") and cell.metadata.exercise in answers]
     for cell in answered:
         name = cell.metadata.exercise
